@@ -1,0 +1,10 @@
+use crate::markov::MarkovError;
+
+/// Any error of this crate. Each module's own error converts into it, so `?` works across them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A chain is malformed, or a question about it has no trustworthy answer.
+    #[error(transparent)]
+    Markov(#[from] MarkovError),
+}

@@ -1,0 +1,13 @@
+//! How long does a game take?
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod error;
+mod random;
+
+pub mod arrow;
+pub mod markov;
+pub mod prelude;
+pub mod snakes;
+
+pub use error::Error;
+pub use {ndarray, petgraph, rand};

@@ -1,0 +1,3 @@
+//! The traits, the boards and the headline calls: `use boardmath::prelude::*`.
+
+pub use crate::markov::{Chain, Game, TransitionMatrix};
