@@ -1,6 +1,7 @@
 //! Finite Markov chains: how long until a goal is hit, and how likely that is.
 
 mod chain;
+mod components;
 mod error;
 mod matrix;
 mod walk;
