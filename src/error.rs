@@ -1,4 +1,5 @@
 use crate::markov::MarkovError;
+use crate::snakes::SnakesError;
 
 /// Any error of this crate. Each module's own error converts into it, so `?` works across them.
 #[derive(Debug, thiserror::Error)]
@@ -7,4 +8,7 @@ pub enum Error {
     /// A chain is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Markov(#[from] MarkovError),
+    /// A race board or a die is malformed, or a question about it has no trustworthy answer.
+    #[error(transparent)]
+    Snakes(#[from] SnakesError),
 }

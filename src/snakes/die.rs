@@ -1,0 +1,105 @@
+//! What a player rolls.
+
+use std::collections::BTreeMap;
+
+use super::SnakesError;
+use super::error::check_limit;
+
+/// The highest number that a die may show.
+pub const MAX_FACE: usize = 100_000;
+
+/// What a player rolls: a fair or weighted die, a spinner, or the sum of several dice.
+///
+/// The default is one fair six-sided die.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Die {
+    /// Ascending, and the last is above 0.
+    faces: Vec<usize>,
+    /// Positive, and as given: whole numbers stay whole for exact arithmetic.
+    weights: Vec<f64>,
+}
+
+impl Die {
+    /// A die from `(face, weight)` pairs. A face's chance is its share of the total weight.
+    /// Repeated faces add, and a face of 0 leaves the player in place.
+    ///
+    /// ```
+    /// use boardmath::snakes::{Die, SnakesError};
+    ///
+    /// let loaded = Die::new([(1, 1.0), (2, 1.0), (6, 2.0)])?;
+    /// assert_eq!(loaded.probability(6), 0.5);
+    /// assert_eq!(Die::new([(0, 1.0)]), Err(SnakesError::DieCannotMove));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a weight is negative, infinite or NaN, a face is past [`MAX_FACE`], or no face above 0
+    /// has a positive weight.
+    pub fn new(faces: impl IntoIterator<Item = (usize, f64)>) -> Result<Self, SnakesError> {
+        let mut merged = BTreeMap::new();
+        for (index, (face, weight)) in faces.into_iter().enumerate() {
+            check_limit("faces above 0", index, MAX_FACE)?;
+            check_limit("pips on a face", face, MAX_FACE)?;
+            if !(0.0..f64::INFINITY).contains(&weight) {
+                return Err(SnakesError::BadFaceWeight { face, weight });
+            }
+            if weight > 0.0 {
+                *merged.entry(face).or_insert(0.0) += weight;
+            }
+        }
+        let (faces, weights) = merged.into_iter().unzip();
+        let die = Self { faces, weights };
+        if die.highest() == 0 {
+            return Err(SnakesError::DieCannotMove);
+        }
+        let total = die.total_weight();
+        if !die.weights.iter().all(|weight| (weight / total).is_normal()) {
+            return Err(SnakesError::WeightsOutOfRange);
+        }
+        Ok(die)
+    }
+
+    /// A fair die with the faces `1..=sides`.
+    ///
+    /// # Errors
+    /// If `sides` is 0 or past [`MAX_FACE`].
+    pub fn fair(sides: usize) -> Result<Self, SnakesError> {
+        check_limit("sides on a die", sides, MAX_FACE)?;
+        Self::new((1..=sides).map(|face| (face, 1.0)))
+    }
+
+    /// The faces that can come up, in ascending order, each with its weight.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
+        self.faces.iter().copied().zip(self.weights.iter().copied())
+    }
+
+    /// The chance of rolling `face`.
+    pub fn probability(&self, face: usize) -> f64 {
+        self.faces.binary_search(&face).map_or(0.0, |at| self.weights[at] / self.total_weight())
+    }
+
+    pub(super) fn total_weight(&self) -> f64 {
+        self.weights.iter().sum()
+    }
+
+    #[inline]
+    pub(super) fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    pub(super) fn highest(&self) -> usize {
+        self.faces.last().copied().unwrap_or(0)
+    }
+
+    /// The lowest face, if it is above 0 and the others follow it without a gap.
+    pub(super) fn start_of_run(&self) -> Option<usize> {
+        let lowest = self.faces[0];
+        (lowest > 0 && lowest + self.faces.len() == self.highest() + 1).then_some(lowest)
+    }
+}
+
+impl Default for Die {
+    fn default() -> Self {
+        Self { faces: (1..=6).collect(), weights: vec![1.0; 6] }
+    }
+}

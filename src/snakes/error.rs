@@ -1,0 +1,107 @@
+use crate::markov::MarkovError;
+
+/// Why a die or a board was refused, or a question about it has no trustworthy answer.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnakesError {
+    /// A board has no cells.
+    #[error("a board needs at least one cell")]
+    NoCells,
+    /// The input, or the work it asks for, is past a stated limit.
+    #[error("too many {what}: the limit is {limit}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// How many are allowed.
+        limit: usize,
+    },
+    /// The start is on or past the last cell.
+    #[error("play cannot start on cell {start}: the start comes before the last cell, {cells}")]
+    BadStart {
+        /// The start asked for.
+        start: usize,
+        /// The last cell.
+        cells: usize,
+    },
+    /// An end of a jump is not a cell of the board.
+    #[error("the jump from {from} to {to} is off the board, whose cells are 1 to {cells}")]
+    JumpOffBoard {
+        /// Where the jump starts.
+        from: usize,
+        /// Where it ends.
+        to: usize,
+        /// The last cell.
+        cells: usize,
+    },
+    /// A jump starts on the last cell.
+    #[error("a jump starts on cell {cell}, which is the goal")]
+    JumpFromGoal {
+        /// The last cell.
+        cell: usize,
+    },
+    /// A jump ends where it starts.
+    #[error("cell {cell} jumps to itself")]
+    JumpToItself {
+        /// The cell.
+        cell: usize,
+    },
+    /// Two jumps start on one cell.
+    #[error("two jumps start on cell {cell}: one to {first} and one to {second}")]
+    TwoJumps {
+        /// The cell.
+        cell: usize,
+        /// Where the first ends.
+        first: usize,
+        /// Where the second ends.
+        second: usize,
+    },
+    /// A jump ends on the start of another, and no rule says what happens then.
+    #[error(
+        "the jump from {from} ends on cell {to}, where another starts: set `chained_jumps` to follow it or to stop"
+    )]
+    ChainedJump {
+        /// Where the first jump starts.
+        from: usize,
+        /// Where it ends, and the second starts.
+        to: usize,
+    },
+    /// Followed jumps lead round in a circle.
+    #[error("the jumps from cell {cell} lead back to it, so following them never ends")]
+    JumpCycle {
+        /// A cell on the circle.
+        cell: usize,
+    },
+    /// The highest roll would bounce off the last cell and past the first.
+    #[error("a roll of {roll} would bounce off cell {cells} and back past cell 1")]
+    BouncePastFirstCell {
+        /// The highest roll.
+        roll: usize,
+        /// The last cell.
+        cells: usize,
+    },
+    /// A face's weight is negative, infinite or NaN.
+    #[error("face {face} has weight {weight}, which is not a finite number of at least 0")]
+    BadFaceWeight {
+        /// The face.
+        face: usize,
+        /// The weight found.
+        weight: f64,
+    },
+    /// A die's weights, or their ratios, are past what `f64` holds.
+    #[error("the die's weights are too large or too far apart for f64")]
+    WeightsOutOfRange,
+    /// No face above 0 can come up.
+    #[error("the die cannot move a player: it needs a face above 0 with a positive weight")]
+    DieCannotMove,
+    /// The board's chain gave no answer.
+    #[error(transparent)]
+    Markov(#[from] MarkovError),
+}
+
+pub(super) fn check_limit(
+    what: &'static str,
+    count: usize,
+    limit: usize,
+) -> Result<usize, SnakesError> {
+    if count <= limit { Ok(count) } else { Err(SnakesError::TooLarge { what, limit }) }
+}

@@ -1,0 +1,81 @@
+//! The board as a chain whose step is a turn.
+
+use super::SnakesBoard;
+use crate::markov::{Chain, Game};
+
+impl Chain for SnakesBoard {
+    #[inline]
+    fn state_count(&self) -> usize {
+        self.cells() + 1
+    }
+
+    #[inline]
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        let Some(offset) = self.window_offset.filter(|_| state < self.cells()) else {
+            return Moves::listed(self.list_turn(state));
+        };
+        let weights = self.rules.die.weights();
+        let ahead = self.landings.get(state + offset..).unwrap_or_default();
+        let targets = &ahead[..ahead.len().min(weights.len())];
+        Moves { targets, weights, blocked_at: state, listed: Vec::new() }
+    }
+}
+
+impl Game for SnakesBoard {
+    #[inline]
+    fn start(&self) -> usize {
+        self.rules.start
+    }
+
+    #[inline]
+    fn is_goal(&self, state: usize) -> bool {
+        state == self.cells()
+    }
+}
+
+impl SnakesBoard {
+    #[cold]
+    fn list_turn(&self, state: usize) -> Vec<(usize, f64)> {
+        if state >= self.cells() {
+            return Vec::new();
+        }
+        let landing = |face| self.landings.get(state + face).filter(|_| face > 0);
+        let outcome = |(face, weight)| (landing(face).map_or(state, |&to| to as usize), weight);
+        self.die().faces().map(outcome).collect()
+    }
+}
+
+/// The moves of one turn: a window of the landing table under plain rules, and otherwise a list.
+struct Moves<'a> {
+    targets: &'a [u32],
+    /// One for each target, then one for each roll that overshoot blocks.
+    weights: &'a [f64],
+    blocked_at: usize,
+    listed: Vec<(usize, f64)>,
+}
+
+impl Moves<'_> {
+    #[inline]
+    fn listed(listed: Vec<(usize, f64)>) -> Self {
+        Self { targets: &[], weights: &[], blocked_at: 0, listed }
+    }
+}
+
+impl Iterator for Moves<'_> {
+    type Item = (usize, f64);
+
+    #[inline]
+    fn next(&mut self) -> Option<(usize, f64)> {
+        let Some(&weight) = self.weights.split_off_first() else {
+            return self.listed.pop();
+        };
+        let to = self.targets.split_off_first().map_or(self.blocked_at, |&to| to as usize);
+        Some((to, weight))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = self.weights.len() + self.listed.len();
+        (length, Some(length))
+    }
+}
