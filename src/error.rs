@@ -1,3 +1,4 @@
+use crate::arrow::ArrowError;
 use crate::markov::MarkovError;
 use crate::snakes::SnakesError;
 
@@ -8,6 +9,9 @@ pub enum Error {
     /// A chain is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Markov(#[from] MarkovError),
+    /// An arrow board, or a question about one, is malformed.
+    #[error(transparent)]
+    Arrow(#[from] ArrowError),
     /// A race board or a die is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Snakes(#[from] SnakesError),

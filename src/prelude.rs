@@ -1,4 +1,5 @@
 //! The traits, the boards and the headline calls: `use boardmath::prelude::*`.
 
+pub use crate::arrow::{ArrowBoard, Board, CubeBoard, Direction, FlatBoard, Heading, TorusBoard};
 pub use crate::markov::{Chain, Game, TransitionMatrix};
 pub use crate::snakes::{Die, Overshoot, SnakesBoard};

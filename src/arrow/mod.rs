@@ -1,1 +1,32 @@
-//! Arrow boards.
+//! Arrow boards: every cell holds an arrow, a move goes to any cell that the arrow points at, and
+//! the aim is to get from the corner to the centre.
+//!
+//! ```
+//! use boardmath::prelude::*;
+//!
+//! let board: ArrowBoard = "E SE E\nE E SW\nN E W".parse()?;
+//! assert_eq!(board.length(), Some(7));
+//! # Ok::<(), boardmath::Error>(())
+//! ```
+//!
+//! [`Board`] holds the questions, and [`Grid`] is the built-in board for every [`Geometry`].
+
+mod board;
+mod direction;
+mod error;
+mod game;
+mod geometry;
+mod grid;
+pub(crate) mod hash;
+mod search;
+mod shape;
+mod text;
+
+pub use board::{Board, Cell};
+pub use direction::{Direction, Heading};
+pub use error::ArrowError;
+pub use game::{Between, Outcome};
+pub use geometry::{Arrow, Coordinates, Flat, Geometry, MAX_DIMENSION, Plane, Torus};
+pub use grid::{ArrowBoard, CubeBoard, FlatBoard, Grid, TorusBoard};
+pub use search::Distances;
+pub use shape::{MAX_CELLS, Shape};

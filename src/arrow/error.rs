@@ -1,0 +1,122 @@
+/// Why an arrow board, or a question about one, was refused. Cells count from 0; lines and places
+/// in a text count from 1.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArrowError {
+    /// The size is below 3.
+    #[error("a board of size {size} is too small: sizes are odd, from 3")]
+    SizeTooSmall {
+        /// The size asked for.
+        size: usize,
+    },
+    /// The size is even.
+    #[error("a board of size {size} has no centre: sizes are odd, from 3")]
+    EvenSize {
+        /// The size asked for.
+        size: usize,
+    },
+    /// The board has too many cells.
+    #[error("a board of size {size} in {dimension} dimensions is past the limit of {limit} cells")]
+    SizeTooLarge {
+        /// The size asked for.
+        size: usize,
+        /// The number of axes.
+        dimension: usize,
+        /// How many cells are allowed.
+        limit: u64,
+    },
+    /// A cell is not on the board.
+    #[error("cell {cell:?} is off a board of size {size}, whose coordinates count from 0")]
+    OffBoard {
+        /// The cell's coordinates.
+        cell: Vec<usize>,
+        /// The board's size.
+        size: usize,
+    },
+    /// The arrows ran out before the board was full.
+    #[error("the board has {cells} cells, but only {found} arrows were given")]
+    TooFewArrows {
+        /// How many cells the board has.
+        cells: usize,
+        /// How many arrows there were.
+        found: usize,
+    },
+    /// Arrows were left over when the board was full.
+    #[error("the board has {cells} cells, but more arrows were given")]
+    TooManyArrows {
+        /// How many cells the board has.
+        cells: usize,
+    },
+    /// A vector is no direction.
+    #[error("{steps:?} is no direction: each step is -1, 0 or 1, and not all are 0")]
+    BadSteps {
+        /// The vector.
+        steps: Vec<i8>,
+    },
+    /// A word is no direction.
+    #[error("{text:?} is no direction: write an arrow such as ↗ or a name such as NE")]
+    UnknownDirection {
+        /// The word, cut short if it is long.
+        text: String,
+    },
+    /// A word in the text of a board is no direction.
+    #[error(
+        "line {line}, place {place}: {text:?} is no direction: write an arrow such as ↗ or a name such as NE"
+    )]
+    UnknownArrow {
+        /// The line of the text.
+        line: usize,
+        /// Which arrow of that line.
+        place: usize,
+        /// The word, cut short if it is long.
+        text: String,
+    },
+    /// A row of a board's text is longer or shorter than the first.
+    #[error("line {line} has {found} arrows, but the first row has {expected}")]
+    RaggedRow {
+        /// The line of the text.
+        line: usize,
+        /// How many arrows it holds.
+        found: usize,
+        /// How many the first row holds.
+        expected: usize,
+    },
+    /// A board's text has too few or too many rows.
+    #[error("a board with rows of {size} arrows has {expected} rows, but the text has {found}")]
+    RowCount {
+        /// How many arrows a row holds.
+        size: usize,
+        /// How many rows there are.
+        found: usize,
+        /// How many there should be, over all layers.
+        expected: usize,
+    },
+    /// A board's text is empty.
+    #[error("the text holds no arrows")]
+    NoArrows,
+    /// A game does not begin on the start.
+    #[error("a game lists its cells from the start, {start:?}, but this one does not begin there")]
+    WrongStart {
+        /// The start.
+        start: Vec<usize>,
+    },
+    /// A move does not follow the arrow.
+    #[error("move {turn} is illegal: the arrow on {from:?} does not point at {to:?}")]
+    IllegalMove {
+        /// Which move, from 1.
+        turn: usize,
+        /// The cell that it leaves.
+        from: Vec<usize>,
+        /// The cell that it names.
+        to: Vec<usize>,
+    },
+    /// A move comes after the goal was reached.
+    #[error("move {turn} is illegal: the game was already won")]
+    MoveAfterWin {
+        /// Which move, from 1.
+        turn: usize,
+    },
+    /// A count does not fit its type.
+    #[error("there are too many shortest games to count in 128 bits")]
+    TooManyGames,
+}
