@@ -78,4 +78,85 @@ pub enum MarkovError {
     /// A question about steps was put to a chain of rates.
     #[error("a chain of rates has no steps: ask for mean times and hitting probabilities")]
     NoSteps,
+    /// No state has this label.
+    #[error("there is no state {label}")]
+    NoSuchLabel {
+        /// The label asked for, as `Debug` prints it.
+        label: String,
+    },
+    /// Two states were given one label.
+    #[error("two states are labelled {label}")]
+    RepeatedLabel {
+        /// The label, as `Debug` prints it.
+        label: String,
+    },
+    /// There are fewer or more labels than states.
+    #[error("a chain of {states} states needs exactly {states} labels")]
+    LabelCount {
+        /// How many states the chain has.
+        states: usize,
+    },
+    /// [`BadWeight`](Self::BadWeight), in a chain with labels.
+    #[error(
+        "the move from {from} to {to} has weight {weight}, which is not a finite number of at least 0"
+    )]
+    LabelledBadWeight {
+        /// The row's label, as `Debug` prints it.
+        from: String,
+        /// The column's label.
+        to: String,
+        /// The weight found.
+        weight: f64,
+    },
+    /// [`WeightOverflow`](Self::WeightOverflow), in a chain with labels.
+    #[error("the weights of state {label} add up to more than f64 holds: scale them down")]
+    LabelledWeightOverflow {
+        /// The row's label, as `Debug` prints it.
+        label: String,
+    },
+    /// [`RowSum`](Self::RowSum), in a chain with labels.
+    #[error(
+        "the moves from {label} sum to {sum}, not 1: use `from_weights` for counts or weights, and `from_rates` for rates"
+    )]
+    LabelledRowSum {
+        /// The row's label, as `Debug` prints it.
+        label: String,
+        /// What it sums to.
+        sum: f64,
+    },
+    /// An observed sequence goes on after the state that marks its end.
+    #[error(
+        "sequence {sequence} goes on after its end state, at position {position} (both counted from 0)"
+    )]
+    SequenceAfterEnd {
+        /// The sequence.
+        sequence: usize,
+        /// The first item after the end.
+        position: usize,
+    },
+    /// A quantile's level, or an interval's coverage, is not a probability.
+    #[error("the level {level} is not between 0 and 1")]
+    BadLevel {
+        /// The level asked for.
+        level: f64,
+    },
+    /// The answer lies further ahead than a large chain can be followed.
+    #[error(
+        "the answer lies beyond step {reached}, the last that can be reached accurately in bounded time: {states} states are too many to square"
+    )]
+    HorizonTooFar {
+        /// How many states matter to the question.
+        states: usize,
+        /// The last step computed.
+        reached: u64,
+    },
+    /// A quantile is too late to be counted.
+    #[error("the answer lies beyond step {}, the last that u64 can count", u64::MAX)]
+    StepOverflow,
+    /// No step could be proved the likeliest.
+    #[error("no step up to {reached} is provably the likeliest: the law is too long or too faint")]
+    ModeUnproved {
+        /// The last step computed.
+        reached: u64,
+    },
 }

@@ -1,0 +1,141 @@
+//! A game cut down to what its hitting time depends on.
+
+use std::sync::OnceLock;
+
+use super::LawPoint;
+use crate::markov::evolve::{
+    CERTAIN, Chances, Ladder, Orbit, Stepper, scaled_vector, sum, unscaled,
+};
+use crate::markov::reach::{Reach, Standing};
+use crate::markov::{Chain, Clock, MarkovError, TransitionMatrix};
+
+/// The states that follow those in play. All goals become `JUST_WON`, and all states that cannot
+/// reach a goal `JUST_LOST`. Each leads on to an absorbing twin, so that one vector holds both
+/// what ended at this step and what ended before.
+const JUST_WON: usize = 0;
+const JUST_LOST: usize = 1;
+const WON: usize = 2;
+const LOST: usize = 3;
+const END_STATES: usize = 4;
+
+#[derive(Debug, Clone)]
+pub(super) struct Course {
+    pub(super) matrix: TransitionMatrix,
+    pub(super) starts: Vec<(usize, f64)>,
+    /// How many states are in play. They keep the game's order, and with it any regular pattern.
+    pub(super) in_play: usize,
+    stepper: OnceLock<Stepper>,
+    ladder: Ladder,
+}
+
+impl Course {
+    pub(super) fn new(reach: &Reach<'_>) -> Result<Self, MarkovError> {
+        let kept = reach.states(|standing| standing == Standing::InPlay);
+        let in_play = kept.len();
+        let end_of =
+            |&standing| in_play + if standing == Standing::Goal { JUST_WON } else { JUST_LOST };
+        let mut place: Vec<usize> = reach.standings.iter().map(end_of).collect();
+        for (index, &state) in kept.iter().enumerate() {
+            place[state] = index;
+        }
+
+        let onward = [WON, LOST, WON, LOST].map(|end| (in_play + end, 1.0));
+        let matrix = TransitionMatrix::from_rows(in_play + END_STATES, Clock::Steps, |index| {
+            let (targets, weights) =
+                kept.get(index).map(|&s| reach.matrix.row(s)).unwrap_or_default();
+            let moves = targets.iter().zip(weights).map(|(&to, &w)| (place[to as usize], w));
+            moves.chain(index.checked_sub(in_play).map(|end| onward[end]))
+        })?;
+        let starts = reach.starts.iter().map(|&(state, chance)| (place[state], chance)).collect();
+        Ok(Self { matrix, starts, in_play, stepper: OnceLock::new(), ladder: Ladder::default() })
+    }
+
+    /// The one state that stands for every goal.
+    pub(super) fn goal(&self) -> usize {
+        self.in_play + JUST_WON
+    }
+
+    pub(super) fn stepper(&self) -> &Stepper {
+        self.stepper.get_or_init(|| Stepper::new(&Chances::entering(&self.matrix)))
+    }
+
+    pub(super) fn orbit(&self) -> Orbit<'_> {
+        self.stepper().start(self.start_vector())
+    }
+
+    fn start_vector(&self) -> Vec<f64> {
+        scaled_vector(self.matrix.state_count(), &self.starts)
+    }
+
+    /// What reaching `step` by squaring costs, if the matrix is small enough.
+    pub(super) fn squaring_work(&self, step: u64) -> Option<u64> {
+        Ladder::work(self.in_play, step)
+    }
+
+    /// By squaring, the distribution at step `limit` or at the last step before `stop` holds,
+    /// with that step.
+    pub(super) fn leap(&self, limit: u64, stop: impl Fn(&Tally) -> bool) -> (u64, Vec<f64>) {
+        let mut vector = self.start_vector();
+        let stop = |vector: &[f64]| stop(&self.tally_of(vector));
+        (self.ladder.advance(&self.matrix, &mut vector, limit, stop), vector)
+    }
+
+    pub(super) fn tally(&self, orbit: &Orbit<'_>) -> Tally {
+        Tally::new(orbit.total(self.in_play), &orbit.vector()[self.in_play..])
+    }
+
+    pub(super) fn tally_of(&self, vector: &[f64]) -> Tally {
+        let (playing, ends) = vector.split_at(self.in_play);
+        Tally::new(sum(playing), ends)
+    }
+
+    pub(super) fn too_far(&self, reached: u64) -> MarkovError {
+        MarkovError::HorizonTooFar { states: self.in_play, reached }
+    }
+}
+
+/// How games stand at one step, as scaled probabilities.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Tally {
+    /// Not over, and can still be won.
+    pub(super) playing: f64,
+    pub(super) just_won: f64,
+    pub(super) just_lost: f64,
+    /// At this step or before.
+    pub(super) won: f64,
+    pub(super) lost: f64,
+}
+
+impl Tally {
+    fn new(playing: f64, ends: &[f64]) -> Self {
+        let (just_won, just_lost) = (ends[JUST_WON], ends[JUST_LOST]);
+        Self {
+            playing,
+            just_won,
+            just_lost,
+            won: ends[WON] + just_won,
+            lost: ends[LOST] + just_lost,
+        }
+    }
+
+    pub(super) fn not_won(&self) -> f64 {
+        self.playing + self.lost
+    }
+
+    /// The smaller of the CDF and the survival is taken as summed, which keeps its digits. The
+    /// larger is its complement, which is more accurate than its own sum.
+    pub(super) fn point(&self, step: u64) -> LawPoint {
+        let (cdf, survival) = if self.won < self.not_won() {
+            (self.won, CERTAIN - self.won)
+        } else {
+            (CERTAIN - self.not_won(), self.not_won())
+        };
+        LawPoint {
+            step,
+            pmf: unscaled(self.just_won),
+            cdf: unscaled(cdf),
+            survival: unscaled(survival),
+            in_play: unscaled(self.playing),
+        }
+    }
+}

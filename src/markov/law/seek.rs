@@ -1,0 +1,177 @@
+//! Finds a step of a law by the cheapest route: stepping, bounding the tail, or squaring.
+
+use super::course::{Course, Tally};
+use super::tail::{Bounds, Part, STRIDE, Tail};
+use crate::markov::MarkovError;
+use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK, Orbit};
+
+/// Until this much work is done, plain steps are cheap enough, and give more digits than a bound.
+const WORK_BEFORE_BOUNDING: u64 = 4_000_000;
+
+/// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a tie.
+const LEVEL_SLACK: f64 = 1e-12;
+
+/// Steps through a law, and now and then looks ahead at its tail.
+struct Scout<'a> {
+    course: &'a Course,
+    orbit: Orbit<'a>,
+    budget: u64,
+    next_look: u64,
+}
+
+impl<'a> Scout<'a> {
+    fn new(course: &'a Course, budget: u64) -> Self {
+        Self { course, orbit: course.orbit(), budget, next_look: STRIDE }
+    }
+
+    fn can_advance(&self) -> bool {
+        self.orbit.is_within_horizon() && self.orbit.work() <= self.budget
+    }
+
+    /// Whether to look at the tail now. Looks grow rarer, so that fruitless ones cost little.
+    fn is_time_to_look(&mut self) -> bool {
+        let is_time = self.orbit.steps() >= self.next_look
+            && self.orbit.work() >= WORK_BEFORE_BOUNDING
+            && self.orbit.steps() + STRIDE <= self.course.stepper().horizon();
+        if is_time {
+            self.next_look = self.orbit.steps() + self.orbit.steps() / 2;
+        }
+        is_time
+    }
+}
+
+/// The tally at `step`, in which at least the `wanted` parts are accurate.
+pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Tally, MarkovError> {
+    let squaring_work = course.squaring_work(step);
+    let stepping_work =
+        step.saturating_mul((course.matrix.transition_count() + course.in_play) as u64);
+    let budget = match squaring_work {
+        // Squaring is cheaper, unless the law ends or settles early.
+        Some(work) if work < stepping_work => work / 8,
+        Some(_) => u64::MAX,
+        None => MAX_STEPPING_WORK,
+    };
+
+    let mut scout = Scout::new(course, budget);
+    while scout.orbit.steps() < step && scout.can_advance() {
+        if step - scout.orbit.steps() > STRIDE && scout.is_time_to_look() {
+            let bounds = Tail::observe(course, &mut scout.orbit).bounds(step);
+            if wanted.iter().all(|&part| bounds.pin(part)) {
+                return Ok(bounds.middle());
+            }
+        } else {
+            scout.orbit.advance();
+        }
+    }
+    if scout.orbit.steps() == step {
+        return Ok(course.tally(&scout.orbit));
+    }
+    if squaring_work.is_none() {
+        return Err(course.too_far(scout.orbit.steps()));
+    }
+    let is_over = |tally: &Tally| tally.playing + tally.just_won == 0.0;
+    let (reached, vector) = course.leap(step, is_over);
+    let tally = course.tally_of(&vector);
+    // If the leap stopped short, all that was left is negligible.
+    Ok(if reached == step { tally } else { Tally { playing: 0.0, just_won: 0.0, ..tally } })
+}
+
+/// A level of the CDF. Above one half it is compared as a survival, which has more digits there.
+#[derive(Clone, Copy)]
+pub(super) struct Level(pub(super) f64);
+
+impl Level {
+    fn is_met(self, won: f64, not_won: f64) -> bool {
+        if self.0 <= 0.5 {
+            won >= self.0 * CERTAIN * (1.0 - LEVEL_SLACK)
+        } else {
+            not_won <= (1.0 - self.0 + self.0 * LEVEL_SLACK) * CERTAIN
+        }
+    }
+
+    fn is_reached(self, tally: &Tally) -> bool {
+        self.is_met(tally.won, tally.not_won())
+    }
+
+    /// Whether even winning every game still in play would fall short.
+    fn is_out_of_reach(self, tally: &Tally) -> bool {
+        !self.is_met(tally.won + tally.playing, tally.lost)
+    }
+
+    fn is_decided(self, tally: &Tally) -> bool {
+        self.is_reached(tally) || self.is_out_of_reach(tally)
+    }
+}
+
+/// The first step at which the CDF reaches `level`, or `None` if it never does.
+pub(super) fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
+    // Stepping for as long as a modest leap would take wastes at most a constant factor.
+    let squaring_work = course.squaring_work(1 << 12);
+    let mut scout = Scout::new(course, squaring_work.unwrap_or(MAX_STEPPING_WORK));
+    loop {
+        let tally = course.tally(&scout.orbit);
+        if level.is_decided(&tally) {
+            return Ok(level.is_reached(&tally).then_some(scout.orbit.steps()));
+        }
+        if !scout.can_advance() {
+            break;
+        }
+        if scout.is_time_to_look() {
+            let mut ahead = scout.orbit.clone();
+            let tail = Tail::observe(course, &mut ahead);
+            // A level that is decided within the stretch is left to plain steps.
+            if !level.is_decided(&course.tally(&ahead)) {
+                if let Some(answer) = reaching_in_tail(&tail, ahead.steps(), level) {
+                    return Ok(answer);
+                }
+                scout.orbit = ahead;
+                continue;
+            }
+        }
+        scout.orbit.advance();
+    }
+    if squaring_work.is_none() {
+        return Err(course.too_far(scout.orbit.steps()));
+    }
+
+    let (last_undecided, _) = course.leap(u64::MAX, |tally| level.is_decided(tally));
+    let step = last_undecided.checked_add(1).ok_or(MarkovError::StepOverflow)?;
+    // Where one step changes the CDF by less than its rounding, ask which way it was about to go.
+    let (_, later) = course.leap(step.saturating_add(step / 1024), |_| false);
+    Ok((!level.is_out_of_reach(&course.tally_of(&later))).then_some(step))
+}
+
+/// What the tail proves about a level that is undecided at step `after`, if anything.
+fn reaching_in_tail(tail: &Tail, after: u64, level: Level) -> Option<Option<u64>> {
+    let surely = |Bounds { low, high }: Bounds| level.is_met(low.won, high.not_won());
+    let possibly = |Bounds { low, high }: Bounds| level.is_met(high.won, low.not_won());
+    let end = tail.bounds(u64::MAX);
+    if !level.is_met(end.high.won + end.high.playing, end.low.lost) {
+        return Some(None);
+    }
+    let latest = first_step(after, |step| surely(tail.bounds(step)))?;
+    let earliest = first_step(after, |step| possibly(tail.bounds(step)))?;
+    if earliest == latest {
+        return Some(Some(latest));
+    }
+    // A near tie, which only rounding keeps open: further steps would decide it no better.
+    let is_near_tie = tail.is_settled() && tail.bounds(latest).pin(|tally| tally.won);
+    (is_near_tie && latest - earliest == 1).then(|| {
+        Some(if level.is_reached(&tail.bounds(earliest).middle()) { earliest } else { latest })
+    })
+}
+
+/// Bisects for the first step after `after` at which `holds` does, as it then does for good.
+fn first_step(after: u64, holds: impl Fn(u64) -> bool) -> Option<u64> {
+    let mut doublings = std::iter::successors(Some(after), |step| step.checked_mul(2)).skip(1);
+    let (mut failing, mut holding) = (after, doublings.find(|&step| holds(step))?);
+    while holding - failing > 1 {
+        let middle = failing.midpoint(holding);
+        if holds(middle) {
+            holding = middle;
+        } else {
+            failing = middle;
+        }
+    }
+    Some(holding)
+}
