@@ -15,4 +15,8 @@ pub enum Error {
     /// A race board or a die is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Snakes(#[from] SnakesError),
+    /// A file cannot be read or written.
+    #[cfg(feature = "files")]
+    #[error(transparent)]
+    File(#[from] crate::io::FileError),
 }

@@ -5,6 +5,8 @@ mod error;
 mod random;
 
 pub mod arrow;
+#[cfg(feature = "files")]
+pub mod io;
 pub mod markov;
 pub mod prelude;
 pub mod snakes;

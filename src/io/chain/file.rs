@@ -1,0 +1,86 @@
+//! A chain together with what its file calls the states.
+
+use std::collections::BTreeMap;
+
+use super::names::Names;
+use crate::io::FileError;
+use crate::markov::{Chain, Clock, TransitionMatrix};
+
+/// The states that each label marks, in ascending order.
+pub(super) type Labels = BTreeMap<String, Vec<usize>>;
+
+/// A chain from [`read_chain`](super::read_chain), with its file's state names and labels.
+///
+/// States count from 0, also where Matrix Market counts from 1. Named states are numbered in the
+/// order in which the file brings them up or, if all names are whole numbers, in the order of
+/// those.
+#[derive(Debug, Clone)]
+pub struct ChainFile {
+    pub(super) matrix: TransitionMatrix,
+    /// Empty if the states are only numbered.
+    pub(super) names: Names,
+    pub(super) labels: Labels,
+}
+
+impl ChainFile {
+    /// The states that go by a name: those that a label marks, the state so named or, in a file
+    /// without state names, the state of that number.
+    ///
+    /// # Errors
+    /// If the name is none of these.
+    pub fn states(&self, name: &str) -> Result<Vec<usize>, FileError> {
+        if let Some(states) = self.labels.get(name) {
+            return Ok(states.clone());
+        }
+        let state = match self.names.len() {
+            0 => name.parse().ok().filter(|&state| state < self.state_count()),
+            _ => self.names.find(name),
+        };
+        state.map(|state| vec![state]).ok_or_else(|| FileError::NoSuchName { name: name.into() })
+    }
+
+    /// The one state that goes by a name.
+    ///
+    /// # Errors
+    /// As [`states`](Self::states), and if a label marks no state or several.
+    pub fn state(&self, name: &str) -> Result<usize, FileError> {
+        match self.states(name)?.as_slice() {
+            &[state] => Ok(state),
+            states => Err(FileError::NotOneState { name: name.into(), states: states.len() }),
+        }
+    }
+
+    /// A state's name, or else its number.
+    pub fn name(&self, state: usize) -> String {
+        self.names.get(state).map_or_else(|| state.to_string(), str::to_owned)
+    }
+
+    /// The labels of a `.lab` file, in alphabetical order.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.labels.keys().map(String::as_str)
+    }
+
+    /// The chain without its names.
+    pub fn into_matrix(self) -> TransitionMatrix {
+        self.matrix
+    }
+}
+
+impl Chain for ChainFile {
+    fn state_count(&self) -> usize {
+        self.matrix.state_count()
+    }
+
+    #[inline]
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        self.matrix.transitions(state)
+    }
+
+    fn clock(&self) -> Clock {
+        self.matrix.clock()
+    }
+
+    fn stored_matrix(&self) -> Option<&TransitionMatrix> {
+        Some(&self.matrix)
+    }
+}

@@ -1,0 +1,145 @@
+//! Any chain as CSV or Matrix Market.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::matrix_market::BANNER;
+use super::names::{Names, escaped};
+use crate::io::error::{Fault, FileError, Problem};
+use crate::io::table::TableWriter;
+use crate::io::text::{extension, write_with};
+use crate::markov::{Chain, Clock, TransitionMatrix};
+
+/// The most states of a matrix written as CSV, which spells out every zero.
+pub const MAX_CSV_MATRIX_STATES: usize = 10_000;
+
+/// Writes a chain's probabilities, or its rates, as Matrix Market (`.mtx`) or as CSV (`.csv`).
+///
+/// Neither format can say that its numbers are rates: read those back with
+/// [`read_chain_as`](super::read_chain_as).
+///
+/// ```
+/// use boardmath::{io::write_matrix, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("chain.csv");
+/// write_matrix(&path, &TransitionMatrix::from_weights(2, [(0, 0, 3.0), (0, 1, 1.0)])?)?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "0.75,0.25\n0.0,1.0\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the name has another ending, the chain is malformed or too large for CSV
+/// ([`MAX_CSV_MATRIX_STATES`]), or the file cannot be written.
+pub fn write_matrix(path: impl AsRef<Path>, chain: &impl Chain) -> Result<(), FileError> {
+    let path = path.as_ref();
+    write_with(path, || match extension(path).as_str() {
+        "mtx" => matrix_market(&*TransitionMatrix::of(chain)?),
+        "csv" if chain.state_count() > MAX_CSV_MATRIX_STATES => {
+            let (what, limit) = ("states for a matrix in CSV", MAX_CSV_MATRIX_STATES as u64);
+            Err(Problem::TooLarge { what, limit }.into())
+        }
+        "csv" => dense_csv(&*TransitionMatrix::of(chain)?),
+        _ => Err(Problem::UnknownExtension { expected: ".mtx or .csv" }.into()),
+    })
+}
+
+/// Writes a chain as CSV, one move a row, calling each state by its `name`.
+///
+/// A name that a spreadsheet would run as a formula gets an apostrophe in front, which reading
+/// takes off again.
+///
+/// ```
+/// use boardmath::{io::write_edge_list, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("part.csv");
+/// let part = TransitionMatrix::from_rates(2, [(0, 1, 0.5), (1, 0, 2.0)])?;
+/// write_edge_list(&path, &part, |state| ["up", "down"][state])?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "from,to,rate\nup,down,0.5\ndown,up,2.0\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the chain is malformed, a name is empty, used twice or has spaces around it, or the file
+/// cannot be written.
+pub fn write_edge_list<N: Display>(
+    path: impl AsRef<Path>,
+    chain: &impl Chain,
+    mut name: impl FnMut(usize) -> N,
+) -> Result<(), FileError> {
+    write_with(path.as_ref(), || {
+        let matrix = TransitionMatrix::of(chain)?;
+        let mut names = Names::default();
+        for name in (0..matrix.state_count()).map(|state| name(state).to_string()) {
+            if name.is_empty() || name.trim() != name || name.contains('\r') {
+                let expected = "a state's name, without spaces around it";
+                return Err(Problem::unexpected(expected, &name).into());
+            }
+            if !names.add(&name) {
+                return Err(Problem::RepeatedName(name).into());
+            }
+        }
+        let cells: Vec<_> = names.iter().map(escaped).collect();
+        let mut table = TableWriter::new(b',');
+        let is_rates = matrix.clock() == Clock::Rates;
+        table.row(("from", "to", if is_rates { "rate" } else { "probability" }));
+        for (from, cell) in cells.iter().enumerate() {
+            for (to, entry) in entries(&matrix, from)? {
+                table.row((cell, &cells[to], entry));
+            }
+        }
+        Ok(table.finish())
+    })
+}
+
+fn matrix_market(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
+    let states = matrix.state_count();
+    let count = (0..states).map(|from| Ok(entries(matrix, from)?.len()));
+    let mut table = TableWriter::new(b' ');
+    table.row(BANNER);
+    table.row((states, states, count.sum::<Result<usize, Fault>>()?));
+    for from in 0..states {
+        for (to, entry) in entries(matrix, from)? {
+            table.row((from + 1, to + 1, entry));
+        }
+    }
+    Ok(table.finish())
+}
+
+fn dense_csv(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
+    let mut table = TableWriter::new(b',');
+    for from in 0..matrix.state_count() {
+        let mut row = vec![0.0; matrix.state_count()];
+        for (to, entry) in entries(matrix, from)? {
+            row[to] = entry;
+        }
+        table.row(row);
+    }
+    Ok(table.finish())
+}
+
+/// A state's probabilities or rates, one for each next state, in order. A state that stays put has
+/// an entry too, so that every state is in the file.
+fn entries(matrix: &TransitionMatrix, state: usize) -> Result<Vec<(usize, f64)>, Fault> {
+    let mut entries: Vec<(usize, f64)> = matrix.transitions(state).into_iter().collect();
+    entries.sort_by_key(|&(to, _)| to);
+    entries.dedup_by(|repeat, kept| {
+        let is_repeat = repeat.0 == kept.0;
+        kept.1 += if is_repeat { repeat.1 } else { 0.0 };
+        is_repeat
+    });
+    if matrix.clock() == Clock::Rates {
+        return Ok(if entries.is_empty() { vec![(state, 0.0)] } else { entries });
+    }
+    let total: f64 = entries.iter().map(|&(_, weight)| weight).sum();
+    for (_, entry) in &mut entries {
+        let probability = *entry / total;
+        if probability == 0.0 {
+            let expected = "a weight whose share of its row fits in f64";
+            return Err(Problem::unexpected(expected, &format!("{entry:e}")).into());
+        }
+        *entry = probability;
+    }
+    Ok(if entries.is_empty() { vec![(state, 1.0)] } else { entries })
+}

@@ -1,0 +1,196 @@
+//! What can be wrong with a file.
+
+use std::path::{Path, PathBuf};
+
+use crate::markov::MarkovError;
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The system would not read or write the file.
+    #[error("{}: {cause}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// What the file holds, or was to hold, is at fault.
+    #[error("{}{}: {problem}", path.display(), line.map_or(String::new(), |n| format!(", line {n}")))]
+    Content {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, unless the fault lies in no one line.
+        line: Option<usize>,
+        /// What is wrong.
+        problem: Problem,
+    },
+    /// A chain's file has no state or label of this name.
+    #[error("no state or label is called {name:?}")]
+    NoSuchName {
+        /// The name asked for.
+        name: String,
+    },
+    /// One state was asked for by a label that marks none, or several.
+    #[error("the label {name:?} marks {states} states, not one")]
+    NotOneState {
+        /// The label.
+        name: String,
+        /// How many states it marks.
+        states: usize,
+    },
+}
+
+/// What is wrong with a file's content.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The file's name does not say which format it has.
+    #[error("the name must end in {expected}, to say which format the file has")]
+    UnknownExtension {
+        /// The endings that the call knows.
+        expected: &'static str,
+    },
+    /// The bytes are not UTF-8, nor UTF-16 with a byte-order mark.
+    #[error("this is not UTF-8 text: save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")]
+    NotText,
+    /// The file holds no data.
+    #[error("the file holds no {0}")]
+    Empty(&'static str),
+    /// The file is past a stated limit.
+    #[error("too many {what}: the limit is {limit}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// How many are allowed.
+        limit: u64,
+    },
+    /// A quotation mark opens a cell and none closes it.
+    #[error("a quotation mark is never closed")]
+    UnclosedQuote,
+    /// A cell or a line is not what the format has in its place.
+    #[error("expected {expected}, but found {}", shown(found))]
+    Unexpected {
+        /// What belongs there.
+        expected: &'static str,
+        /// What is there, cut short if it is long.
+        found: String,
+    },
+    /// A number such as `1.000` has two readings.
+    #[error("{0:?} may have a thousands mark or a decimal mark: write it without")]
+    AmbiguousNumber(String),
+    /// A count that the file states, or implies, is not the count that it holds.
+    #[error("expected {expected} {what}, but found {found}")]
+    WrongCount {
+        /// What was counted.
+        what: &'static str,
+        /// How many there should be.
+        expected: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// A table of numbers is not square.
+    #[error(
+        "the table has {rows} rows and {columns} columns, but a transition matrix is square \
+         (an edge list needs the header from,to,probability)"
+    )]
+    NotSquare {
+        /// Its rows, or as many as were read before it could no longer be square.
+        rows: usize,
+        /// Its columns.
+        columns: usize,
+    },
+    /// Two states, or two columns, have one name.
+    #[error("the name {0:?} is used twice")]
+    RepeatedName(String),
+    /// A state has no moves, and looks like a misspelling of one that has.
+    #[error(
+        "{name:?} has no moves and differs from {other:?} only in case: spell them alike, \
+         or give {name:?} a move to itself"
+    )]
+    LookAlike {
+        /// The state without moves.
+        name: String,
+        /// The state that it resembles.
+        other: String,
+    },
+    /// A state's number lies outside the chain.
+    #[error("there is no state {state}: the chain has {states} states, counted from {first}")]
+    NoSuchState {
+        /// The number, as the file writes it.
+        state: usize,
+        /// How many states the chain has.
+        states: usize,
+        /// The number of the format's first state.
+        first: usize,
+    },
+    /// A probability, weight or rate is negative.
+    #[error("the move from {from} to {to} has the negative entry {entry}")]
+    NegativeEntry {
+        /// The state that the move leaves, as the file names it.
+        from: String,
+        /// The state that it enters.
+        to: String,
+        /// The entry.
+        entry: f64,
+    },
+    /// A state's probabilities do not sum to 1.
+    #[error(
+        "the probabilities out of state {state} sum to {sum}, not 1: if they are counts or \
+         rounded, read them as weights, and if they are rates, as rates"
+    )]
+    RowSum {
+        /// The state, as the file names it.
+        state: String,
+        /// What they sum to.
+        sum: f64,
+    },
+    /// The chain is refused for another reason.
+    #[error(transparent)]
+    Chain(Box<MarkovError>),
+}
+
+fn shown(found: &str) -> String {
+    if found.is_empty() { "nothing".into() } else { format!("{found:?}") }
+}
+
+impl Problem {
+    pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {
+        const LONGEST: usize = 60;
+        let found = match found.char_indices().nth(LONGEST) {
+            Some((cut, _)) => format!("{}…", &found[..cut]),
+            None => found.to_owned(),
+        };
+        Self::Unexpected { expected, found }
+    }
+
+    pub(super) fn on_line(self, line: usize) -> Fault {
+        Fault { line: Some(line), problem: self }
+    }
+}
+
+/// A problem and its line, before the file's name is attached.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub line: Option<usize>,
+    pub problem: Problem,
+}
+
+impl Fault {
+    pub fn in_file(self, path: &Path) -> FileError {
+        FileError::Content { path: path.to_owned(), line: self.line, problem: self.problem }
+    }
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self { line: None, problem }
+    }
+}
+
+impl From<MarkovError> for Fault {
+    fn from(error: MarkovError) -> Self {
+        Problem::Chain(Box::new(error)).into()
+    }
+}

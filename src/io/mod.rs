@@ -1,0 +1,19 @@
+//! Boards, chains and surveys in files. The [guide](crate::guide::files) shows each format.
+//!
+//! A file as a spreadsheet or a person saves it reads the same as a clean one. Anything else gets a
+//! [`FileError`] with the line and the cause: no row of data is skipped.
+
+mod chain;
+mod error;
+mod jumps;
+mod number;
+mod table;
+mod text;
+
+pub use chain::{
+    ChainFile, Entries, MAX_CSV_MATRIX_STATES, MAX_UNUSED_STATES, read_chain, read_chain_as,
+    write_edge_list, write_matrix,
+};
+pub use error::{FileError, Problem};
+pub use jumps::{read_jumps, write_jumps};
+pub use text::MAX_FILE_BYTES;

@@ -1,0 +1,62 @@
+//! Between files and text.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use super::error::{Fault, FileError, Problem};
+
+/// The largest file that is read: 4 GiB.
+pub const MAX_FILE_BYTES: u64 = 1 << 32;
+
+/// Parses the text of a file. Every line of it ends in `\n` alone.
+pub(super) fn read_with<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, Fault>,
+) -> Result<T, FileError> {
+    let bytes = read_bytes(path)?;
+    let (mut text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(Problem::NotText.on_line(line_at(&text, offset)).in_file(path));
+    }
+    parse(&text).map_err(|fault| fault.in_file(path))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let failed = |cause| FileError::Io { path: path.to_owned(), cause };
+    let file = File::open(path).map_err(failed)?;
+    let stated = file.metadata().map_err(failed)?.len();
+    if stated <= MAX_FILE_BYTES {
+        // A pipe states no size, so the reading is bounded too.
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(stated as usize).map_err(|error| failed(error.into()))?;
+        let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+        if read as u64 <= MAX_FILE_BYTES {
+            return Ok(bytes);
+        }
+    }
+    Err(Fault::from(Problem::TooLarge { what: "bytes", limit: MAX_FILE_BYTES }).in_file(path))
+}
+
+/// Writes a file only once all of its content is known to be good.
+pub(super) fn write_with(
+    path: &Path,
+    render: impl FnOnce() -> Result<Vec<u8>, Fault>,
+) -> Result<(), FileError> {
+    let bytes = render().map_err(|fault| fault.in_file(path))?;
+    fs::write(path, bytes).map_err(|cause| FileError::Io { path: path.to_owned(), cause })
+}
+
+/// The end of the file's name, in lower case.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}

@@ -1,0 +1,150 @@
+//! Chains as CSV.
+
+use boardmath::io::{
+    ChainFile, Entries, FileError, Problem, read_chain, read_chain_as, write_edge_list,
+    write_matrix,
+};
+use boardmath::markov::Clock;
+use boardmath::prelude::*;
+use boardmath::rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::support::{Folder, as_people_save, refusal, table_of};
+
+const TABLE: [[f64; 3]; 3] = [[0.5, 0.25, 0.25], [0.125, 0.0, 0.875], [0.0, 0.0, 1.0]];
+const EDGES: &str = "a,a,0.5\na,b,0.25\na,c,0.25\nb,a,0.125\nb,c,0.875\nc,c,1\n";
+
+fn read(content: impl AsRef<[u8]>) -> Result<ChainFile, FileError> {
+    read_chain(Folder::new().file("chain.csv", content))
+}
+
+fn names(chain: &ChainFile) -> Vec<String> {
+    (0..chain.state_count()).map(|state| chain.name(state)).collect()
+}
+
+#[test]
+fn untidy_files_read_like_clean_ones() {
+    for (clean, expected) in [
+        ("0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", ["0", "1", "2"]),
+        ("a,b,c\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", ["a", "b", "c"]),
+        (",a,b,c\na,0.5,0.25,0.25\nb,0.125,0,0.875\nc,0,0,1\n", ["a", "b", "c"]),
+        (",1,2,3\n1,0.5,0.25,0.25\n2,0.125,0,0.875\n3,0,0,1\n", ["1", "2", "3"]),
+        (&format!("from,to,probability\n{EDGES}"), ["a", "b", "c"]),
+        (EDGES, ["a", "b", "c"]),
+    ] {
+        for saved in as_people_save(clean, ',') {
+            let shown = String::from_utf8_lossy(&saved).into_owned();
+            let chain = read(saved).expect(&shown);
+            assert_eq!(table_of(&chain), TABLE, "{shown}");
+            assert_eq!(names(&chain), expected, "{shown}");
+        }
+    }
+}
+
+#[test]
+fn matrices_come_in_many_layouts() {
+    for (text, last) in [
+        ("1/2,25%,.25\n1.25e-1,0,7/8\n0,0,100%\n", "2"),
+        ("0,5;0,25;0,25\n0,125;0;0,875\n0,000;0,000;1,000\n", "2"),
+        ("0,1,2\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "2"),
+        ("a,0.5,0.25,0.25\nb,0.125,0,0.875\nc,0,0,1\n", "c"),
+        ("from/to,a,b,c\nc,,,1\na,0.5,0.25,0.25\nb,0.125,,0.875\n", "c"),
+        ("start,middle,end\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "end"),
+        ("\"a\" \"b\" \"c d\"\n\"a\" .5 .25 .25\n\"b\" .125 0 .875\n\"c d\" 0 0 1\n", "c d"),
+        (",V1,V2,V3\n1,0.5,0.25,0.25\n2,0.125,0,0.875\n3,0,0,1\n", "3"),
+        ("n,10,20,30\n10,0.5,0.25,0.25\n20,0.125,0,0.875\n30,0,0,1\n", "30"),
+        (",,a,b,c\n,a,0.5,0.25,0.25\n,b,0.125,0,0.875\n,c,0,0,1\n", "c"),
+    ] {
+        let chain = read(text).expect(text);
+        assert_eq!(table_of(&chain), TABLE, "{text}");
+        assert_eq!(chain.state(last).expect(text), 2, "{text}");
+    }
+}
+
+#[test]
+fn an_edge_list_names_its_states() {
+    let chain = read("P,note,To,From\n1,x, \"b, c\",Caf\u{e9}\n1,,Cafe\u{301},\"b, c\"\n").unwrap();
+    assert_eq!(names(&chain), ["Caf\u{e9}", "b, c"]);
+    assert!(matches!(chain.state("0"), Err(FileError::NoSuchName { .. })));
+
+    let numbered = read("from,to,p\n10,2,1\n2,0,1\n").unwrap();
+    assert_eq!(names(&numbered), ["0", "2", "10"]);
+    assert_eq!(table_of(&numbered), [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+}
+
+#[test]
+fn the_header_or_the_caller_says_what_the_numbers_are() {
+    assert_eq!(read("from,to,count\na,b,3\n").unwrap().clock(), Clock::Steps);
+    assert_eq!(read("from,to,rate\na,a,-3\na,b,3\n").unwrap().clock(), Clock::Rates);
+
+    let folder = Folder::new();
+    let path = folder.file("chain.csv", "from,to,probability\nb,b,1\na,b,3\n");
+    let too_much = Problem::RowSum { state: "\"a\"".into(), sum: 3.0 };
+    assert_eq!(refusal(read_chain(&path)), (Some(3), too_much));
+    assert_eq!(read_chain_as(&path, Entries::Rates).unwrap().clock(), Clock::Rates);
+}
+
+#[test]
+fn bad_lines_are_named() {
+    for (text, line) in [
+        ("0.5,half\n0,1\n", 1),
+        ("half,0.5\n0,1\n", 1),
+        ("1,zero,0\n0,1,0\n0,0,1\n", 1),
+        ("0.5,0.5\n0,NaN\n", 2),
+        ("1,0,0\n0,1\n0,0,1\n", 2),
+        ("1,0,0\n0,,1\n0,0,1\n", 2),
+        ("1,0\n-0.5,1.5\n", 2),
+        ("1,1e-400\n0,1\n", 1),
+        (",a,a\na,1,0\na,0,1\n", 1),
+        (",a,b\na,1,0\nc,0,1\n", 3),
+        ("from,to\na,b\n", 1),
+        ("from,to,p\na,b,1/0\n", 2),
+        ("from,to,p\na,b,1\nTotal,,1\n", 3),
+        ("from,to,p\na,b,0,5\n", 2),
+        ("from,to,count\na,b,\"1,250\"\n", 2),
+        ("from,to,p\nsun,rain,1\nrain,Sun,1\n", 3),
+        ("a,b,\nb,a,1\n", 1),
+    ] {
+        assert_eq!(refusal(read(text)).0, Some(line), "{text}");
+    }
+    let not_square = |rows, columns| Problem::NotSquare { rows, columns };
+    assert_eq!(refusal(read("0.5,0.5,0\n0,0.5,0.5\n")).1, not_square(2, 3));
+    assert_eq!(refusal(read("0,1,1\n".repeat(9))).1, not_square(9, 3));
+    assert_eq!(refusal(read("from,to,p\n")).1, Problem::Empty("states"));
+}
+
+#[test]
+fn written_chains_read_back_to_the_last_digit() {
+    let folder = Folder::new();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for _ in 0..100 {
+        let states = rng.random_range(1..7);
+        let moves = (0..rng.random_range(0..20)).map(|_| {
+            let rate = 10f64.powf(rng.random_range(-200.0..20.0));
+            (rng.random_range(0..states), rng.random_range(0..states), rate)
+        });
+        let chain = TransitionMatrix::from_rates(states, moves).unwrap();
+        write_edge_list(folder.path("edges.csv"), &chain, |state| state).unwrap();
+        assert_eq!(table_of(&read_chain(folder.path("edges.csv")).unwrap()), table_of(&chain));
+        for name in ["matrix.csv", "matrix.mtx"] {
+            write_matrix(folder.path(name), &chain).unwrap();
+            let back = read_chain_as(folder.path(name), Entries::Rates).unwrap();
+            assert_eq!(table_of(&back), table_of(&chain));
+        }
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let awkward = ["=1+1", "'=1+1", "# 1", "a, \"b\"", "x;y\tz", "two\nlines", "-1", "from", "'"];
+    let ring = (0..awkward.len()).map(|state| (state, (state + 1) % awkward.len(), 2.0));
+    let chain = TransitionMatrix::from_weights(awkward.len(), ring).unwrap();
+    let folder = Folder::new();
+    let path = folder.path("edges.csv");
+    write_edge_list(&path, &chain, |state| awkward[state]).unwrap();
+    assert!(std::fs::read_to_string(&path).unwrap().contains("\n'=1+1,''=1+1,1.0\n"));
+    assert_eq!(names(&read_chain(&path).unwrap()), awkward);
+
+    let refused = write_edge_list(&path, &chain, |_| "same");
+    assert_eq!(refusal(refused).1, Problem::RepeatedName("same".into()));
+    assert_eq!(names(&read_chain(&path).unwrap()), awkward, "a refused write keeps the old file");
+}

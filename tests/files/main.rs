@@ -1,0 +1,6 @@
+//! Readers and writers: clean files, files as people save them, and bad ones.
+
+mod chains;
+mod jumps;
+mod model_files;
+mod support;
