@@ -1,6 +1,6 @@
 //! A checked board with its rules.
 
-use super::{Die, Overshoot, SnakesBuilder};
+use super::{ChainedJumps, Die, Overshoot, SnakesBuilder, ThirdInARow};
 
 /// The ladders, then the snakes, of Milton Bradley's Chutes and Ladders.
 #[rustfmt::skip]
@@ -14,20 +14,32 @@ const CLASSIC_JUMPS: [(usize, usize); 19] = [
 ///
 /// Cells count from 1, as printed on a board, and 0 is off the board. The last cell is the goal.
 /// A jump is taken on landing, also after a bounce, but not by a player who stays put.
+///
+/// Past the last cell there is one more state for each of the
+/// [`miss_turn_cells`](Self::miss_turn_cells), in which a player sits out a turn there.
+///
+/// With the feature `serde`, a board is saved with all its rules, and checked when it is read.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SnakesBoard {
     pub(super) rules: SnakesBuilder,
     /// Where a player ends who counts to each number. It stops at the last cell if a roll past
     /// that is blocked.
     pub(super) landings: Vec<u32>,
-    /// The lowest roll, if a turn is one roll of a die with consecutive faces. Its outcomes are
-    /// then a window of `landings`.
+    /// The lowest roll, if there are no house rules and the die has consecutive faces. A turn's
+    /// outcomes are then a window of `landings`.
     pub(super) window_offset: Option<usize>,
 }
 
 impl SnakesBoard {
     pub(super) fn new(rules: SnakesBuilder, landings: Vec<u32>) -> Self {
-        Self { window_offset: rules.die.start_of_run(), rules, landings }
+        let house_rules = [
+            &rules.enter_on,
+            &rules.roll_again_on,
+            &rules.roll_again_cells,
+            &rules.miss_turn_cells,
+        ];
+        let plain = house_rules.iter().all(|list| list.is_empty());
+        Self { window_offset: rules.die.start_of_run().filter(|_| plain), rules, landings }
     }
 
     /// Starts a board with the cells `1..=cells`. No overshoot rule is a safe guess, so there is
@@ -62,6 +74,12 @@ impl SnakesBoard {
         self.rules.cells
     }
 
+    /// The cell on which players begin, or 0 if they begin off the board.
+    #[inline]
+    pub fn start(&self) -> usize {
+        self.rules.start
+    }
+
     /// What a roll past the last cell does.
     pub fn overshoot(&self) -> Overshoot {
         self.rules.overshoot
@@ -75,5 +93,35 @@ impl SnakesBoard {
     /// The snakes and ladders as `(from, to)`, in order of `from`.
     pub fn jumps(&self) -> &[(usize, usize)] {
         &self.rules.jumps
+    }
+
+    /// What happens where a jump ends on the start of another, if that was said.
+    pub fn chained_jumps(&self) -> Option<ChainedJumps> {
+        self.rules.chained_jumps
+    }
+
+    /// The rolls that move a player off the start, in order. If there are none, every roll does.
+    pub fn enter_on(&self) -> &[usize] {
+        &self.rules.enter_on
+    }
+
+    /// The rolls that give another roll, in order.
+    pub fn roll_again_on(&self) -> &[usize] {
+        &self.rules.roll_again_on
+    }
+
+    /// What the third such roll in a row does.
+    pub fn third_in_a_row(&self) -> ThirdInARow {
+        self.rules.third_in_a_row
+    }
+
+    /// The cells that give another roll, in order.
+    pub fn roll_again_cells(&self) -> &[usize] {
+        &self.rules.roll_again_cells
+    }
+
+    /// The cells that cost a turn, in order.
+    pub fn miss_turn_cells(&self) -> &[usize] {
+        &self.rules.miss_turn_cells
     }
 }

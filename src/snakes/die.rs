@@ -1,6 +1,8 @@
 //! What a player rolls.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
+use std::str::FromStr;
 
 use super::SnakesError;
 use super::error::check_limit;
@@ -8,9 +10,12 @@ use super::error::check_limit;
 /// The highest number that a die may show.
 pub const MAX_FACE: usize = 100_000;
 
+/// The most pairs of faces that adding dice may combine: enough for ten dice of 400 sides.
+pub const MAX_FACE_PAIRS: usize = 10_000_000;
+
 /// What a player rolls: a fair or weighted die, a spinner, or the sum of several dice.
 ///
-/// The default is one fair six-sided die.
+/// The default is one fair six-sided die. Fair dice also parse from text: `d6`, `2d6`, `d4+d8`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Die {
     /// Ascending, and the last is above 0.
@@ -53,7 +58,7 @@ impl Die {
             return Err(SnakesError::DieCannotMove);
         }
         let total = die.total_weight();
-        if !die.weights.iter().all(|weight| (weight / total).is_normal()) {
+        if !die.weights.iter().all(|weight| weight.is_normal() && (weight / total).is_normal()) {
             return Err(SnakesError::WeightsOutOfRange);
         }
         Ok(die)
@@ -68,6 +73,44 @@ impl Die {
         Self::new((1..=sides).map(|face| (face, 1.0)))
     }
 
+    /// Several dice rolled together and added.
+    ///
+    /// ```
+    /// use boardmath::snakes::Die;
+    ///
+    /// let two_dice = Die::sum([Die::fair(6)?, Die::fair(6)?])?;
+    /// assert_eq!(two_dice.probability(7), 1.0 / 6.0);
+    /// assert_eq!(two_dice, "2d6".parse()?);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are no dice, or their sum is past [`MAX_FACE`], [`MAX_FACE_PAIRS`] or the range of
+    /// `f64`.
+    pub fn sum(dice: impl IntoIterator<Item = Self>) -> Result<Self, SnakesError> {
+        let mut sum = Self { faces: vec![0], weights: vec![1.0] };
+        let mut pairs = 0_usize;
+        for die in dice {
+            pairs = pairs.saturating_add(sum.faces.len().saturating_mul(die.faces.len()));
+            check_limit("pairs of faces to add", pairs, MAX_FACE_PAIRS)?;
+            sum = sum.plus(&die)?;
+        }
+        if sum.highest() == 0 { Err(SnakesError::DieCannotMove) } else { Ok(sum) }
+    }
+
+    fn plus(&self, other: &Self) -> Result<Self, SnakesError> {
+        let mut sums = BTreeMap::new();
+        for (face, weight) in self.faces() {
+            for (other_face, other_weight) in other.faces() {
+                *sums.entry(face + other_face).or_insert(0.0) += weight * other_weight;
+            }
+        }
+        if !sums.values().all(|weight: &f64| weight.is_normal()) {
+            return Err(SnakesError::WeightsOutOfRange);
+        }
+        Self::new(sums)
+    }
+
     /// The faces that can come up, in ascending order, each with its weight.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
         self.faces.iter().copied().zip(self.weights.iter().copied())
@@ -76,6 +119,10 @@ impl Die {
     /// The chance of rolling `face`.
     pub fn probability(&self, face: usize) -> f64 {
         self.faces.binary_search(&face).map_or(0.0, |at| self.weights[at] / self.total_weight())
+    }
+
+    pub(super) fn shows(&self, face: usize) -> bool {
+        self.faces.binary_search(&face).is_ok()
     }
 
     pub(super) fn total_weight(&self) -> f64 {
@@ -91,11 +138,45 @@ impl Die {
         self.faces.last().copied().unwrap_or(0)
     }
 
+    pub(super) fn has_whole_weights(&self) -> bool {
+        self.weights.iter().all(|weight| weight.fract() == 0.0)
+    }
+
+    /// How many fair dice add up to this one, and their sides.
+    pub(super) fn as_fair_dice(&self) -> Option<(usize, usize)> {
+        let count = self.start_of_run()?;
+        let sides = self.highest() / count;
+        let dice = Self::sum(repeat_n(Self::fair(sides).ok()?, count)).ok()?;
+        (dice == *self && (sides > 1 || count == 1)).then_some((count, sides))
+    }
+
     /// The lowest face, if it is above 0 and the others follow it without a gap.
     pub(super) fn start_of_run(&self) -> Option<usize> {
         let lowest = self.faces[0];
         (lowest > 0 && lowest + self.faces.len() == self.highest() + 1).then_some(lowest)
     }
+}
+
+impl FromStr for Die {
+    type Err = SnakesError;
+
+    fn from_str(text: &str) -> Result<Self, SnakesError> {
+        if let Ok(sides) = text.trim().parse() {
+            return Self::fair(sides);
+        }
+        let groups: Option<Vec<_>> = text.split('+').map(count_and_sides).collect();
+        let groups = groups.ok_or_else(|| SnakesError::BadDiceNotation { found: text.into() })?;
+        let highest = groups.iter().map(|&(count, sides)| count.saturating_mul(sides));
+        check_limit("pips on a face", highest.fold(0, usize::saturating_add), MAX_FACE)?;
+        let each = groups.into_iter().flat_map(|(count, sides)| repeat_n(sides, count));
+        Self::sum(each.map(Self::fair).collect::<Result<Vec<_>, _>>()?)
+    }
+}
+
+/// Reads "2d6" or "d6".
+fn count_and_sides(text: &str) -> Option<(usize, usize)> {
+    let (count, sides) = text.trim().split_once(['d', 'D'])?;
+    Some((if count.is_empty() { 1 } else { count.parse().ok()? }, sides.parse().ok()?))
 }
 
 impl Default for Die {

@@ -93,6 +93,66 @@ pub enum SnakesError {
     /// No face above 0 can come up.
     #[error("the die cannot move a player: it needs a face above 0 with a positive weight")]
     DieCannotMove,
+    /// A text does not name dice.
+    #[error("{found:?} names no dice: write them like d6, 2d6 or d4+d8")]
+    BadDiceNotation {
+        /// The text.
+        found: String,
+    },
+    /// A text names none of a rule's choices.
+    #[error("{found:?} is no rule for {rule}: choose from {}", choices.join(", "))]
+    UnknownChoice {
+        /// What the rule is about.
+        rule: &'static str,
+        /// The text.
+        found: String,
+        /// The names of its choices.
+        choices: &'static [&'static str],
+    },
+    /// A rule names a roll that cannot come up.
+    #[error("`{rule}` names a roll of {face}, which the die never shows")]
+    NoSuchFace {
+        /// The rule.
+        rule: &'static str,
+        /// The roll.
+        face: usize,
+    },
+    /// A rule names a cell that is off the board or is the goal.
+    #[error("`{rule}` names cell {cell}, which is not a cell before the goal, {cells}")]
+    NoSuchCell {
+        /// The rule.
+        rule: &'static str,
+        /// The cell.
+        cell: usize,
+        /// The last cell.
+        cells: usize,
+    },
+    /// A cell with a rule of its own is also the start of a jump.
+    #[error(
+        "`{rule}` names cell {cell}, where a jump starts: name the cell where it ends, since that is where the player arrives"
+    )]
+    RuleOnJump {
+        /// The rule.
+        rule: &'static str,
+        /// The cell.
+        cell: usize,
+    },
+    /// A cell both costs a turn and gives another roll.
+    #[error("cell {cell} both costs a turn and gives another roll")]
+    TwoRules {
+        /// The cell.
+        cell: usize,
+    },
+    /// There is a penalty for the third in a row, but no face rolls again.
+    #[error("`third_in_a_row` sets a penalty, but `roll_again_on` names no roll for it")]
+    PenaltyWithoutFace,
+    /// A turn can go on for ever, or usually takes more than
+    /// [`MAX_ROLLS_PER_TURN`](super::MAX_ROLLS_PER_TURN) rolls.
+    #[error("a turn from cell {cell} would hardly ever end: nearly every roll there gives another")]
+    EndlessTurn {
+        /// A cell from which it does.
+        cell: usize,
+    },
     /// The board's chain gave no answer.
     #[error(transparent)]
     Markov(#[from] MarkovError),

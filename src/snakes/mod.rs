@@ -4,11 +4,18 @@ mod board;
 mod builder;
 mod die;
 mod error;
+mod long_turn;
+mod roll;
 mod rules;
+#[cfg(feature = "serde")]
+mod saved;
 mod turn;
+mod words;
 
 pub use board::SnakesBoard;
 pub use builder::{MAX_CELLS, SnakesBuilder};
-pub use die::{Die, MAX_FACE};
+pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS};
 pub use error::SnakesError;
-pub use rules::{ChainedJumps, Overshoot};
+pub use long_turn::MAX_CELLS_FOR_FULL_RUNS;
+pub use roll::MAX_ROLLS_PER_TURN;
+pub use rules::{ChainedJumps, Overshoot, ThirdInARow};

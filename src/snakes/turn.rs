@@ -1,12 +1,13 @@
 //! The board as a chain whose step is a turn.
 
 use super::SnakesBoard;
+use super::roll::{Outcome, Position, Then};
 use crate::markov::{Chain, Game};
 
 impl Chain for SnakesBoard {
     #[inline]
     fn state_count(&self) -> usize {
-        self.cells() + 1
+        self.cells() + 1 + self.rules.miss_turn_cells.len()
     }
 
     #[inline]
@@ -34,14 +35,26 @@ impl Game for SnakesBoard {
 }
 
 impl SnakesBoard {
-    #[cold]
+    #[inline(never)]
     fn list_turn(&self, state: usize) -> Vec<(usize, f64)> {
-        if state >= self.cells() {
-            return Vec::new();
+        if let Some(wait) = state.checked_sub(self.cells() + 1) {
+            self.miss_turn_cells().get(wait).map(|&cell| (cell, 1.0)).into_iter().collect()
+        } else if state < self.cells() && self.can_roll_again() {
+            self.long_turn(state)
+        } else {
+            let outcomes = self.outcomes(Position::on(state));
+            outcomes.map(|(outcome, weight)| (self.state_after(outcome), weight)).collect()
         }
-        let landing = |face| self.landings.get(state + face).filter(|_| face > 0);
-        let outcome = |(face, weight)| (landing(face).map_or(state, |&to| to as usize), weight);
-        self.die().faces().map(outcome).collect()
+    }
+
+    /// The state in which a turn's last roll leaves the player.
+    pub(super) fn state_after(&self, outcome: Outcome) -> usize {
+        let cell = outcome.to.cell;
+        if outcome.then == Then::MissTurn {
+            self.cells() + 1 + self.miss_turn_cells().partition_point(|&other| other < cell)
+        } else {
+            cell
+        }
     }
 }
 
