@@ -1,5 +1,6 @@
 use crate::arrow::ArrowError;
 use crate::markov::MarkovError;
+use crate::sampling::SamplingError;
 use crate::snakes::SnakesError;
 
 /// Any error of this crate. Each module's own error converts into it, so `?` works across them.
@@ -12,6 +13,9 @@ pub enum Error {
     /// An arrow board, or a question about one, is malformed.
     #[error(transparent)]
     Arrow(#[from] ArrowError),
+    /// A distribution, a survey or a census of arrow boards was refused.
+    #[error(transparent)]
+    Sampling(#[from] SamplingError),
     /// A race board or a die is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Snakes(#[from] SnakesError),

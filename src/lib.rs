@@ -9,6 +9,7 @@ pub mod arrow;
 pub mod io;
 pub mod markov;
 pub mod prelude;
+pub mod sampling;
 pub mod snakes;
 
 pub use error::Error;

@@ -3,4 +3,5 @@
 pub use crate::arrow::{ArrowBoard, Board, CubeBoard, Direction, FlatBoard, Heading, TorusBoard};
 pub use crate::markov::{Chain, Game, TransitionMatrix};
 pub use crate::markov::{HittingLaw, LabelledChain, hitting_cdf};
+pub use crate::sampling::{RandomBoard, survey};
 pub use crate::snakes::{Die, Overshoot, SnakesBoard};

@@ -1,0 +1,202 @@
+//! What is known about random boards without drawing any.
+//!
+//! The bounds and counts are for the plane, and are proved in the paper "Board games, random boards
+//! and long boards". The guide's page on the paper derives the other limits.
+//!
+//! ```
+//! use boardmath::sampling::theory;
+//!
+//! let plane = theory::flat_limit(2)?;
+//! assert_eq!(plane.solvable.to_string(), "3/8");
+//! assert_eq!(plane.mean_length.to_string(), "209/96");
+//! assert!(*theory::solvable_bounds(501)?.start() > 0.3749);
+//! assert_eq!(theory::length_two_count(3)?.to_u128(), Some(7_864_320));
+//! # Ok::<(), boardmath::Error>(())
+//! ```
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{MAX_SURVEY_CELLS, SamplingError};
+use crate::arrow::{MAX_DIMENSION, Plane, Shape};
+
+/// A fraction in its lowest terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Fraction {
+    /// The number above the line.
+    pub numerator: u64,
+    /// The number below the line, which is positive.
+    pub denominator: u64,
+}
+
+impl Fraction {
+    fn new(numerator: u64, denominator: u64) -> Self {
+        let (mut divisor, mut rest) = (numerator, denominator);
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        Self { numerator: numerator / divisor, denominator: denominator / divisor }
+    }
+
+    /// The fraction as a float.
+    pub fn to_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.denominator {
+            1 => f.pad(&self.numerator.to_string()),
+            denominator => f.pad(&format!("{}/{denominator}", self.numerator)),
+        }
+    }
+}
+
+/// What uniformly random boards tend to as they grow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The share of the boards that are solvable.
+    pub solvable: Fraction,
+    /// The shares of the solvable boards that have length 1, 2 and 3. They add up to 1.
+    pub lengths: [Fraction; 3],
+    /// The mean length of the solvable boards.
+    pub mean_length: Fraction,
+}
+
+impl Limit {
+    /// Of `directions` start arrows, `winning` point at the goal and `leading` others stay on the
+    /// board. One of those leads to a win in two with chance `in_two`, and otherwise in three.
+    fn new(directions: u64, winning: u64, leading: u64, in_two: Fraction) -> Self {
+        let Fraction { numerator: hits, denominator: tries } = in_two;
+        let counts = [winning * tries, leading * hits, leading * (tries - hits)];
+        let total = (winning + leading) * tries;
+        Self {
+            solvable: Fraction::new(winning + leading, directions),
+            lengths: counts.map(|count| Fraction::new(count, total)),
+            mean_length: Fraction::new(counts[0] + 2 * counts[1] + 3 * counts[2], total),
+        }
+    }
+}
+
+/// The chance that at least one of `cells` arrows points at the goal, if `aiming` of the
+/// `directions` do so.
+fn any_aims(cells: u32, aiming: u64, directions: u64) -> Fraction {
+    let ways = directions.pow(cells);
+    Fraction::new(ways - (directions - aiming).pow(cells), ways)
+}
+
+/// The limits for flat boards: 3/8 solvable with a mean of 209/96 in the plane (Proposition 4 and
+/// Theorem 7), and 7/26 with a mean of 6269/2366 for the cube.
+///
+/// # Errors
+/// If `dimension` is 0 or past [`MAX_DIMENSION`].
+pub fn flat_limit(dimension: usize) -> Result<Limit, SamplingError> {
+    if !(1..=MAX_DIMENSION).contains(&dimension) {
+        return Err(SamplingError::BadDimension { dimension, limit: MAX_DIMENSION });
+    }
+    let directions = 3u64.pow(dimension as u32) - 1;
+    Ok(Limit::new(directions, 1, 2u64.pow(dimension as u32) - 2, any_aims(2, 1, directions)))
+}
+
+/// The limits for the torus: almost every board is solvable, with a mean length of 139/64.
+pub fn torus_limit() -> Limit {
+    // The start's line meets the three other lines through the goal. A row or a column meets one of
+    // them at the start itself, and so does the second diagonal: two cells are left in each case.
+    Limit::new(8, 2, 6, any_aims(2, 2, 8))
+}
+
+/// An exact number of boards, `factor · 8^exponent`, which soon outgrows every integer type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BoardCount {
+    /// The factor.
+    pub factor: u64,
+    /// The power of 8.
+    pub exponent: u64,
+}
+
+impl BoardCount {
+    /// The count, if it fits: up to size 5.
+    pub fn to_u128(self) -> Option<u128> {
+        8u128.checked_pow(self.exponent.try_into().ok()?)?.checked_mul(self.factor.into())
+    }
+}
+
+impl fmt::Display for BoardCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}·8^{}", self.factor, self.exponent))
+    }
+}
+
+/// How many boards have length 1: one in 8 (Lemma 5).
+///
+/// # Errors
+/// If `size` is even or below 3, or past [`MAX_SURVEY_CELLS`].
+pub fn length_one_count(size: usize) -> Result<BoardCount, SamplingError> {
+    Ok(BoardCount { factor: 1, exponent: cell_count(size)? - 1 })
+}
+
+/// How many boards have length 2: 30 in 512 (Lemma 5).
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn length_two_count(size: usize) -> Result<BoardCount, SamplingError> {
+    Ok(BoardCount { factor: 30, exponent: cell_count(size)? - 3 })
+}
+
+/// Bounds on the share of the boards that are solvable (Proposition 4).
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn solvable_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
+    Ok(3.0 / 8.0 - 7.0 / 32.0 * no_easy_game(size)?..=3.0 / 8.0)
+}
+
+/// Bounds on the share of the solvable boards that have this length (Lemmas 5 and 6).
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn length_bounds(size: usize, length: usize) -> Result<RangeInclusive<f64>, SamplingError> {
+    let slack = 49.0 / 96.0 * no_easy_game(size)?;
+    Ok(match length {
+        0 => 0.0..=0.0,
+        1 => 1.0 / 3.0..=1.0 / 3.0 + slack,
+        2 => 5.0 / 32.0..=5.0 / 32.0 + slack,
+        3 => 49.0 / 96.0 - slack..=49.0 / 96.0,
+        _ => 0.0..=slack,
+    })
+}
+
+/// Bounds on the mean length of the solvable boards. They follow from [`length_bounds`]: the share
+/// that it leaves open has a length of at least 1, and below the number of cells.
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn mean_length_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
+    let slack = *length_bounds(size, 4)?.end();
+    let longest = (cell_count(size)? - 1) as f64;
+    Ok(209.0 / 96.0 - 2.0 * slack..=209.0 / 96.0 + (longest - 3.0) * slack)
+}
+
+/// Bounds on the greatest length of a torus board: 2n − 1 and 4n (Proposition 18).
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn torus_longest_bounds(size: usize) -> Result<RangeInclusive<usize>, SamplingError> {
+    cell_count(size)?;
+    Ok(2 * size - 1..=4 * size)
+}
+
+fn cell_count(size: usize) -> Result<u64, SamplingError> {
+    Shape::<Plane>::with_cell_limit(size, MAX_SURVEY_CELLS)?;
+    Ok((size as u64).pow(2))
+}
+
+/// The chance that none of the paper's n − 2 easy games of three moves is possible.
+fn no_easy_game(size: usize) -> Result<f64, SamplingError> {
+    cell_count(size)?;
+    Ok((63.0f64 / 64.0).powf((size - 2) as f64))
+}

@@ -1,0 +1,8 @@
+//! Arrow boards against the reference data and a plain search.
+
+mod boards;
+mod games;
+mod plain;
+mod reference;
+mod search;
+mod text;
