@@ -1,3 +1,5 @@
+use super::Solver;
+
 /// Why a chain was refused, or a question about it has no trustworthy answer.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -74,6 +76,38 @@ pub enum MarkovError {
         what: &'static str,
         /// How many are allowed.
         limit: usize,
+    },
+    /// No method reached the promised accuracy within its limits of work and memory.
+    #[error(
+        "{states} states could not be solved to a relative 1e-9 by Solver::{solver:?}: the chain is too stiff for its size"
+    )]
+    Unsolved {
+        /// How many unknowns there were.
+        states: usize,
+        /// The solver in use.
+        solver: Solver,
+    },
+    /// The answer is finite, but too large for `f64`.
+    #[error("the answer is finite, but larger than f64 holds")]
+    Overflow,
+    /// A question assumes that a goal is hit, and none can be.
+    #[error("no goal can be reached from the start")]
+    NeverHit,
+    /// A reward is infinite or NaN.
+    #[error("a reward in state {state} is {reward}, which is not a finite number")]
+    BadReward {
+        /// The state that pays it, or that the move leaves.
+        state: usize,
+        /// The reward found.
+        reward: f64,
+    },
+    /// A total reward would be infinity less infinity.
+    #[error(
+        "from state {state}, play can be trapped both gaining and losing for ever, so the total reward is undefined"
+    )]
+    UndefinedReward {
+        /// The state whose total was asked for.
+        state: usize,
     },
     /// A question about steps was put to a chain of rates.
     #[error("a chain of rates has no steps: ask for mean times and hitting probabilities")]

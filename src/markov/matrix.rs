@@ -183,6 +183,22 @@ impl TransitionMatrix {
         (&self.targets[range.clone()], &self.weights[range])
     }
 
+    /// The rows of `states`, with each target renamed by `index`, and then one empty row.
+    pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
+        let rows = || states.iter().map(|&state| self.row(state as usize));
+        let length = rows().map(|row| row.0.len()).sum();
+        let (mut targets, mut weights) = (Vec::with_capacity(length), Vec::with_capacity(length));
+        let mut offsets = Vec::with_capacity(states.len() + 2);
+        offsets.push(0);
+        for row in rows() {
+            targets.extend(row.0.iter().map(|&to| index(to as usize)));
+            weights.extend_from_slice(row.1);
+            offsets.push(targets.len() as u32);
+        }
+        offsets.push(targets.len() as u32);
+        Self { offsets, targets, weights, clock: self.clock }
+    }
+
     pub(crate) fn transition_count(&self) -> usize {
         self.targets.len()
     }

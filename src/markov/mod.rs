@@ -1,5 +1,6 @@
 //! Finite Markov chains: how long until a goal is hit, and how likely that is.
 
+mod analysis;
 mod chain;
 mod components;
 mod error;
@@ -8,8 +9,14 @@ mod labelled;
 mod law;
 mod matrix;
 mod reach;
+mod report;
+mod solve;
+mod structure;
 mod walk;
 
+pub use analysis::{
+    Analysis, hitting_probability, hitting_time, hitting_times, stationary_distributions,
+};
 pub use chain::{Chain, Clock, Game};
 pub use error::MarkovError;
 pub use evolve::{
@@ -19,4 +26,5 @@ pub use evolve::{
 pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
+pub use report::{Method, Report, Solver};
 pub use walk::Walk;

@@ -1,0 +1,118 @@
+//! Where play spends its time, and where it ends.
+
+use ndarray::{Array1, Array2};
+
+use super::{Analysis, FLOORED, cached, finite};
+use crate::markov::components::Components;
+use crate::markov::matrix::check_limit;
+use crate::markov::solve::{Need, Side, Solution, System, Wide};
+use crate::markov::structure::Fate;
+use crate::markov::{Chain, MAX_DENSE_STATES, MarkovError, Solver};
+
+impl Analysis<'_> {
+    /// How many steps play is expected to begin in each state; for rates, the time spent there.
+    ///
+    /// The start counts and the goals do not, so the entries add up to the hitting time. A state
+    /// that play can reach and then returns to for ever has infinitely many.
+    ///
+    /// ```
+    /// use boardmath::{ndarray::array, prelude::*};
+    ///
+    /// let chain = TransitionMatrix::from_weights(3, [(0, 1, 1.0), (1, 0, 3.0), (1, 2, 1.0)])?;
+    /// assert_eq!(Analysis::new(&chain.walk(1, [2])?)?.visits()?, array![3.0, 4.0, 0.0]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    pub fn visits(&self) -> Result<Array1<f64>, MarkovError> {
+        self.visits_from(&self.starts, self.inflows()?)
+    }
+
+    /// Each goal, in order, with the chance that it is the first one hit.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let chain = TransitionMatrix::from_weights(3, [(0, 0, 4.0), (0, 1, 1.0), (0, 2, 3.0)])?;
+    /// let game = chain.walk(0, [1, 2])?;
+    /// assert_eq!(Analysis::new(&game)?.first_goal()?, [(1, 0.25), (2, 0.75)]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    pub fn first_goal(&self) -> Result<Vec<(usize, f64)>, MarkovError> {
+        let mut arrivals = self.spread(&self.starts);
+        for (state, inflow) in self.inflows()?.values.iter().enumerate().filter(|z| !z.1.is_zero())
+        {
+            for (to, weight) in self.matrix.transitions(state) {
+                arrivals[to] += *inflow * weight;
+            }
+        }
+        let goals = (0..arrivals.len()).filter(|&state| self.structure.fate(state) == Fate::Goal);
+        Ok(goals.map(|goal| (goal, arrivals[goal].to_f64().min(1.0))).collect())
+    }
+
+    /// The matrix `(I - Q)⁻¹`, whose row `i` holds the [`visits`](Self::visits) from state `i`.
+    ///
+    /// It is indexed by state, so the rows and columns of the goals are there, and are 0.
+    ///
+    /// ```
+    /// use boardmath::{ndarray::array, prelude::*};
+    ///
+    /// let chain = TransitionMatrix::from_weights(3, [(0, 1, 1.0), (1, 0, 3.0), (1, 2, 1.0)])?;
+    /// let visits = Analysis::new(&chain.walk(0, [2])?)?.fundamental_matrix()?;
+    /// assert_eq!(visits, array![[4.0, 4.0, 0.0], [3.0, 4.0, 0.0], [0.0, 0.0, 0.0]]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the chain has more than [`MAX_DENSE_STATES`] states.
+    pub fn fundamental_matrix(&self) -> Result<Array2<f64>, MarkovError> {
+        let states =
+            check_limit("states for a dense matrix", self.matrix.state_count(), MAX_DENSE_STATES)?;
+        // For so many right-hand sides, factors always pay.
+        let solver = if self.solver == Solver::Auto { Solver::Elimination } else { self.solver };
+        let system = self.system(Fate::is_transient, solver);
+        let mut matrix = Array2::zeros((states, states));
+        for (state, mut row) in matrix.outer_iter_mut().enumerate() {
+            let starts = [(state, 1.0)];
+            row.assign(&self.visits_from(&starts, &self.solve_inflows(&system, &starts)?)?);
+        }
+        Ok(matrix)
+    }
+
+    /// Each transient state's visits, divided by its time weight.
+    fn inflows(&self) -> Result<&Solution, MarkovError> {
+        cached(&self.inflows, || self.solve_inflows(self.transient(), &self.starts))
+    }
+
+    fn solve_inflows(
+        &self,
+        system: &System,
+        starts: &[(usize, f64)],
+    ) -> Result<Solution, MarkovError> {
+        let load = self.spread(starts);
+        // Errors here are later multiplied by weights, and added up over the states.
+        let need = Need { floor: FLOORED.floor / system.total_weight().max(1.0), ..FLOORED };
+        self.solve(system, Side::Inflow, need, |state| load[state])
+    }
+
+    fn spread(&self, starts: &[(usize, f64)]) -> Vec<Wide> {
+        let mut chances = vec![Wide::ZERO; self.matrix.state_count()];
+        starts.iter().for_each(|&(state, chance)| chances[state] += chance.into());
+        chances
+    }
+
+    fn visits_from(
+        &self,
+        starts: &[(usize, f64)],
+        inflows: &Solution,
+    ) -> Result<Array1<f64>, MarkovError> {
+        let fate = |state| self.structure.fate(state);
+        let reached = self.structure.has(Fate::Trapped).then(|| {
+            Components::new(&self.matrix, starts.iter().map(|s| s.0), |s| fate(s) == Fate::Goal)
+        });
+        self.by_state(|state| match &reached {
+            Some(reached) if fate(state) == Fate::Trapped && reached.of(state).is_some() => {
+                Ok(f64::INFINITY)
+            }
+            _ => finite(inflows.values[state] * self.time_weight(state)),
+        })
+    }
+}

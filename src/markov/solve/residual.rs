@@ -1,0 +1,115 @@
+//! How far a vector is from solving a block, with a bound on the rounding in that measure.
+
+use super::arithmetic::{ROUNDOFF, UNDERFLOW, two_sum};
+use super::block::{Block, Side};
+
+/// `b - A x`, for the sum `x` of the vectors subtracted so far.
+#[derive(Debug)]
+pub(crate) struct Residual {
+    pub(crate) values: Vec<f64>,
+    /// How far each value may be from the true one.
+    rounding: Vec<f64>,
+}
+
+impl Residual {
+    pub(crate) fn new(load: &[f64]) -> Self {
+        Self { values: load.to_vec(), rounding: vec![0.0; load.len()] }
+    }
+
+    /// At least the true residual's absolute value.
+    #[inline]
+    pub(crate) fn bound(&self, state: usize) -> f64 {
+        self.values[state].abs() + self.rounding[state]
+    }
+
+    /// Takes away `A x`, in doubled precision wherever plain rounding would not be `negligible`.
+    pub(crate) fn subtract(
+        &mut self,
+        block: &Block,
+        side: Side,
+        x: &[f64],
+        negligible: impl Fn(usize) -> f64,
+    ) {
+        match side {
+            Side::Ahead => {
+                for state in block.free_states() {
+                    let mut sum = plain_row(block, state, self.values[state], x);
+                    if sum.1 > negligible(state) {
+                        sum = precise_row(block, state, self.values[state], x);
+                    }
+                    self.set(state, sum);
+                }
+            }
+            Side::Inflow => {
+                let mut sums: Vec<_> = self.values.iter().map(|&b| PreciseSum::new(b)).collect();
+                for state in block.free_states() {
+                    for (to, weight) in block.moves(state) {
+                        sums[to].add_product(weight, x[state]);
+                        sums[state].add_product(-weight, x[state]);
+                    }
+                }
+                block.free_states().for_each(|state| self.set(state, sums[state].finish()));
+            }
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, state: usize, (value, rounding): (f64, f64)) {
+        self.values[state] = value;
+        self.rounding[state] += rounding;
+    }
+}
+
+/// A row's residual and rounding, from differences: they are far smaller than the values.
+#[inline]
+fn plain_row(block: &Block, state: usize, load: f64, x: &[f64]) -> (f64, f64) {
+    let (targets, weights) = block.matrix.row(state);
+    let own = x[state];
+    let (mut sum, mut size) = (load, load.abs());
+    for (&to, weight) in targets.iter().zip(weights) {
+        let term = weight * (x[to as usize] - own);
+        sum += term;
+        size += term.abs();
+    }
+    (sum, (targets.len() + 3) as f64 * (ROUNDOFF * size + UNDERFLOW))
+}
+
+fn precise_row(block: &Block, state: usize, load: f64, x: &[f64]) -> (f64, f64) {
+    let mut sum = PreciseSum::new(load);
+    for (to, weight) in block.moves(state) {
+        let (difference, lost) = two_sum(x[to], -x[state]);
+        sum.add_product(weight, difference);
+        sum.add_product(weight, lost);
+    }
+    sum.finish()
+}
+
+/// A sum of products in doubled precision (Ogita, Rump and Oishi), with a running error bound.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PreciseSum {
+    high: f64,
+    low: f64,
+    rounding: f64,
+}
+
+impl PreciseSum {
+    pub(crate) fn new(first: f64) -> Self {
+        Self { high: first, low: 0.0, rounding: 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn add_product(&mut self, a: f64, b: f64) {
+        let product = a * b;
+        let (high, lost) = two_sum(self.high, product);
+        let correction = lost + a.mul_add(b, -product);
+        self.high = high;
+        self.low += correction;
+        self.rounding += ROUNDOFF * (correction.abs() + self.low.abs()) + 2.0 * UNDERFLOW;
+    }
+
+    /// The sum, and how far it may be from the true one.
+    pub(crate) fn finish(self) -> (f64, f64) {
+        let sum = self.high + self.low;
+        (sum, 2.0 * self.rounding + ROUNDOFF * sum.abs())
+    }
+}

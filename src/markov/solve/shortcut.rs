@@ -1,0 +1,89 @@
+//! Mean times for a whole game at once, before any look at its structure.
+//!
+//! Most games that people ask about are won from every state. Success here proves that: positive
+//! pivots, or a certificate, exist only if every state reaches a goal. On any doubt these return
+//! `None`, and the general solver starts afresh.
+
+use std::borrow::Cow;
+
+use super::arithmetic::{Floats, largest, sum};
+use super::block::{Block, Side};
+use super::multifrontal::FrontFactors;
+use super::rows::{Equations, Fill, eliminate};
+use super::sweeps::Sweeps;
+use super::{PROMISED_ERROR, cost, elimination_error};
+use crate::markov::{Chain, Clock, Game, TransitionMatrix};
+
+/// An iteration that needs more sweeps than this may not be the best method.
+const SWEEPS: usize = 100;
+
+/// Eliminates the game's rows as they are read, storing no matrix.
+pub(crate) fn streamed_times(game: &impl Game) -> Option<Vec<f64>> {
+    let states = game.state_count();
+    if elimination_error(states) > PROMISED_ERROR {
+        return None;
+    }
+    let equations = Streamed { game, states, clock: game.clock() };
+    eliminate(&Floats, &equations, Fill::narrow(states), &mut ()).filter(|times| in_range(times))
+}
+
+/// Solves a small dense game by elimination, or a well-mixed one by a short iteration.
+pub(crate) fn tangled_times(matrix: &TransitionMatrix, is_goal: Vec<bool>) -> Option<Vec<f64>> {
+    let block = Block { matrix: Cow::Borrowed(matrix), pinned: is_goal };
+    let load = |(state, &is_goal)| {
+        if is_goal { 0.0 } else { time_load(matrix.clock(), sum(matrix.row(state).1)) }
+    };
+    let loads = || block.pinned.iter().enumerate().map(load).collect::<Vec<_>>();
+    let times = if cost::dense_elimination(&block) <= cost::shortest_iteration(&block) {
+        let mut times = loads();
+        FrontFactors::dense(&block)?.solve(Side::Ahead, &mut times);
+        times
+    } else {
+        // Short moves mean a long way across, and so many sweeps.
+        let sweeps = Sweeps::new(&block).filter(|sweeps| sweeps.reach >= block.len() / 16)?;
+        sweeps.solve(&block, Side::Ahead, &loads(), 0.9 * PROMISED_ERROR, SWEEPS)?.values
+    };
+    in_range(&times).then_some(times)
+}
+
+/// NaN for weights so extreme that underflow could matter, even with the times [`in_range`].
+#[inline]
+fn time_load(clock: Clock, total: f64) -> f64 {
+    match clock {
+        _ if !(1e-30..1e30).contains(&total) => f64::NAN,
+        Clock::Steps => total,
+        Clock::Rates => 1.0,
+    }
+}
+
+fn in_range(times: &[f64]) -> bool {
+    largest(times.iter().copied()) < 1e80
+}
+
+struct Streamed<'a, G> {
+    game: &'a G,
+    states: usize,
+    clock: Clock,
+}
+
+impl<G: Game> Equations<f64> for Streamed<'_, G> {
+    fn len(&self) -> usize {
+        self.states
+    }
+
+    #[inline]
+    fn is_pinned(&self, state: usize) -> bool {
+        self.game.is_goal(state)
+    }
+
+    #[inline]
+    fn moves(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        let moves = self.game.transitions(state).into_iter();
+        moves.map(|(to, weight)| (if weight >= 0.0 { to } else { usize::MAX }, weight))
+    }
+
+    #[inline]
+    fn load(&self, _state: usize, total: f64) -> f64 {
+        time_load(self.clock, total)
+    }
+}

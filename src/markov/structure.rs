@@ -1,0 +1,108 @@
+//! What the graph alone says of each state's future.
+
+use super::TransitionMatrix;
+use super::components::Components;
+
+/// Whether a goal is hit from a state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Goal,
+    Surely,
+    Maybe,
+    /// Never, but the state is left for good sooner or later.
+    Doomed,
+    /// Never: the state is in a closed class.
+    Trapped,
+}
+
+impl Fate {
+    pub(super) fn can_hit(self) -> bool {
+        matches!(self, Self::Goal | Self::Surely | Self::Maybe)
+    }
+
+    pub(super) fn can_miss(self) -> bool {
+        !matches!(self, Self::Goal | Self::Surely)
+    }
+
+    /// Whether play goes on here, and may yet be won.
+    pub(super) fn is_live(self) -> bool {
+        matches!(self, Self::Surely | Self::Maybe)
+    }
+
+    pub(super) fn is_transient(self) -> bool {
+        !matches!(self, Self::Goal | Self::Trapped)
+    }
+}
+
+/// The fates of the states that some roots reach.
+#[derive(Debug)]
+pub(super) struct Structure {
+    components: Components,
+    /// By state. One that is not reached counts as trapped.
+    fates: Vec<Fate>,
+}
+
+impl Structure {
+    pub(super) fn new(
+        matrix: &TransitionMatrix,
+        roots: impl IntoIterator<Item = usize>,
+        is_goal: &[bool],
+    ) -> Self {
+        let components = Components::new(matrix, roots, |state| is_goal[state]);
+        let mut fates = vec![Fate::Trapped; is_goal.len()];
+        for (component, members) in components.iter().enumerate() {
+            let (mut hits, mut misses) = (false, false);
+            for &state in members {
+                for &to in matrix.row(state as usize).0 {
+                    let leaves = components.of(to as usize) != Some(component);
+                    hits |= leaves && fates[to as usize].can_hit();
+                    misses |= leaves && fates[to as usize].can_miss();
+                }
+            }
+            let fate = match (hits, misses) {
+                _ if is_goal[members[0] as usize] => Fate::Goal,
+                (true, false) => Fate::Surely,
+                (true, true) => Fate::Maybe,
+                (false, true) => Fate::Doomed,
+                (false, false) => Fate::Trapped,
+            };
+            members.iter().for_each(|&state| fates[state as usize] = fate);
+        }
+        Self { components, fates }
+    }
+
+    #[inline]
+    pub(super) fn fate(&self, state: usize) -> Fate {
+        self.fates[state]
+    }
+
+    pub(super) fn has(&self, fate: Fate) -> bool {
+        self.fates.contains(&fate)
+    }
+
+    /// The components whose fate is `wanted`, listed so that moves lead onward.
+    pub(super) fn components(
+        &self,
+        wanted: impl Fn(Fate) -> bool,
+    ) -> impl DoubleEndedIterator<Item = &[u32]> {
+        self.components.iter().rev().filter(move |members| wanted(self.fate(members[0] as usize)))
+    }
+
+    /// For each state, the join of `own` over all the states that play can reach from it.
+    pub(super) fn join_ahead<T: Copy + Default>(
+        &self,
+        matrix: &TransitionMatrix,
+        own: impl Fn(usize) -> T,
+        join: impl Fn(T, T) -> T,
+    ) -> Vec<T> {
+        let mut joined = vec![T::default(); self.fates.len()];
+        for members in self.components(|fate| fate != Fate::Goal).rev() {
+            let all = members.iter().fold(T::default(), |all, &state| {
+                let ahead = matrix.row(state as usize).0.iter().map(|&to| joined[to as usize]);
+                ahead.fold(join(all, own(state as usize)), &join)
+            });
+            members.iter().for_each(|&state| joined[state as usize] = all);
+        }
+        joined
+    }
+}
