@@ -6,4 +6,4 @@ pub use crate::markov::{
 };
 pub use crate::markov::{HittingLaw, LabelledChain, hitting_cdf};
 pub use crate::sampling::{RandomBoard, survey};
-pub use crate::snakes::{Die, Overshoot, SnakesBoard};
+pub use crate::snakes::{Die, Overshoot, Race, SnakesBoard};

@@ -18,6 +18,7 @@ pub use analysis::{
     Analysis, hitting_probability, hitting_time, hitting_times, stationary_distributions,
 };
 pub use chain::{Chain, Clock, Game};
+pub(crate) use components::Components;
 pub use error::MarkovError;
 pub use evolve::{
     MAX_DENSE_STATES, MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power,

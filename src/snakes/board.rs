@@ -95,6 +95,10 @@ impl SnakesBoard {
         &self.rules.jumps
     }
 
+    pub(super) fn jump_index(&self, from: usize) -> Option<usize> {
+        self.jumps().binary_search_by_key(&from, |jump| jump.0).ok()
+    }
+
     /// What happens where a jump ends on the start of another, if that was said.
     pub fn chained_jumps(&self) -> Option<ChainedJumps> {
         self.rules.chained_jumps

@@ -245,7 +245,7 @@ impl SnakesBuilder {
 }
 
 /// Stops an endless list just past the length at which `build` refuses it.
-fn capped(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
+pub(super) fn capped(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
     numbers.into_iter().take(MAX_CELLS + 1).collect()
 }
 

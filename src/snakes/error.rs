@@ -1,3 +1,4 @@
+use super::Tuned;
 use crate::markov::MarkovError;
 
 /// Why a die or a board was refused, or a question about it has no trustworthy answer.
@@ -152,6 +153,59 @@ pub enum SnakesError {
     EndlessTurn {
         /// A cell from which it does.
         cell: usize,
+    },
+    /// A race has no players.
+    #[error("a race needs at least one player")]
+    NoPlayers,
+    /// A race is too long to sum round by round, and the rest could not be proved geometric.
+    #[error(
+        "a race of {players} players on this game is too long to work out: after {rounds} rounds the rest was still in doubt"
+    )]
+    RaceUnproved {
+        /// How many play.
+        players: usize,
+        /// How many rounds were summed.
+        rounds: usize,
+    },
+    /// New jumps do not fit on the board.
+    #[error("{jumps} new jumps need two free cells each, but the board has {free_cells}")]
+    NoRoom {
+        /// How many were asked for.
+        jumps: usize,
+        /// How many cells no jump or rule touches.
+        free_cells: usize,
+    },
+    /// No random board was sure to be won.
+    #[error(
+        "none of {tries} random boards was sure to be won: use fewer snakes, or another die or overshoot rule"
+    )]
+    NoWinnableBoard {
+        /// How many were tried.
+        tries: usize,
+    },
+    /// A target of a search is not a positive number.
+    #[error("the {what} of a search must be a finite number above 0, not {value}")]
+    BadTarget {
+        /// Which target.
+        what: &'static str,
+        /// The value found.
+        value: f64,
+    },
+    /// A cell that was named as the start of a jump is none.
+    #[error("no jump starts on cell {cell}")]
+    NoJump {
+        /// The cell.
+        cell: usize,
+    },
+    /// A search ran out of its budget.
+    #[error(
+        "no board met the target: the closest has a mean of {:.2} and a spread of {:.2}",
+        closest.mean,
+        closest.spread
+    )]
+    TargetMissed {
+        /// The closest board found.
+        closest: Box<Tuned>,
     },
     /// The board's chain gave no answer.
     #[error(transparent)]

@@ -2,20 +2,27 @@
 
 mod board;
 mod builder;
+mod design;
 mod die;
 mod error;
 mod long_turn;
+mod race;
 mod roll;
 mod rules;
 #[cfg(feature = "serde")]
 mod saved;
+mod traps;
 mod turn;
 mod words;
 
 pub use board::SnakesBoard;
 pub use builder::{MAX_CELLS, SnakesBuilder};
+pub use design::{
+    JumpEffect, MAX_JUMPS_TIMES_CELLS, MAX_TUNING_BUDGET, Roll, Tuned, Tuner, WinnableBoards,
+};
 pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS};
 pub use error::SnakesError;
 pub use long_turn::MAX_CELLS_FOR_FULL_RUNS;
+pub use race::{MAX_PLAYERS, MAX_SUMMED_TURNS, Race, RaceLength};
 pub use roll::MAX_ROLLS_PER_TURN;
 pub use rules::{ChainedJumps, Overshoot, ThirdInARow};

@@ -1,0 +1,100 @@
+//! What each snake and ladder does to the game.
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+use super::rolls::Rolls;
+use crate::markov::Analysis;
+use crate::snakes::error::check_limit;
+use crate::snakes::{ChainedJumps, SnakesBoard, SnakesError};
+
+/// The most that jumps times cells may be for [`SnakesBoard::jump_effects`].
+pub const MAX_JUMPS_TIMES_CELLS: usize = 2_000_000_000;
+
+/// What one jump does to the game of one player.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct JumpEffect {
+    /// Where the jump starts.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+    /// How many times a game takes it on average.
+    pub uses: f64,
+    /// The mean number of turns if this jump alone is taken away.
+    pub mean_without: f64,
+    /// That mean less the board's own, or 0 if both are infinite. It is as accurate as the larger
+    /// of the two.
+    pub change: f64,
+}
+
+impl SnakesBoard {
+    /// How often each jump is used, and what taking it away would do to the mean, in the order of
+    /// [`jumps`](Self::jumps).
+    ///
+    /// The board is solved afresh without each jump, since updating one solution would subtract
+    /// nearly equal numbers on a stiff board.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// // One snake helps: it gives another try at the ladder on 51.
+    /// let effects = SnakesBoard::classic().jump_effects()?;
+    /// let helpful = effects.iter().filter(|jump| jump.to < jump.from && jump.change > 0.0);
+    /// assert_eq!(helpful.map(|jump| jump.from).collect::<Vec<_>>(), [56]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the board is past [`MAX_JUMPS_TIMES_CELLS`], and as
+    /// [`hitting_time`](crate::markov::hitting_time).
+    pub fn jump_effects(&self) -> Result<Vec<JumpEffect>, SnakesError> {
+        let work = self.jumps().len().saturating_mul(self.cells());
+        check_limit("jumps times cells", work, MAX_JUMPS_TIMES_CELLS)?;
+        let (mean, uses) = (self.mean_turns()?, self.jump_uses()?);
+        let effect = |(index, &(from, to)): (usize, &(usize, usize))| {
+            let mean_without = self.mean_without(index)?;
+            let change = if mean_without == mean { 0.0 } else { mean_without - mean };
+            Ok(JumpEffect { from, to, uses: uses[index], mean_without, change })
+        };
+        #[cfg(feature = "parallel")]
+        let jumps = self.jumps().par_iter();
+        #[cfg(not(feature = "parallel"))]
+        let jumps = self.jumps().iter();
+        jumps.enumerate().map(effect).collect()
+    }
+
+    fn jump_uses(&self) -> Result<Vec<f64>, SnakesError> {
+        let visits = Analysis::new(&Rolls(self))?.visits()?;
+        let total = self.die().total_weight();
+        let mut landings = vec![0.0; self.cells() + 1];
+        for (state, &visits) in visits.iter().enumerate() {
+            for (outcome, weight) in self.outcomes(self.position(state)) {
+                if let Some(cell) = outcome.landed {
+                    landings[cell] += visits * (weight / total);
+                }
+            }
+        }
+        let follows = self.chained_jumps() == Some(ChainedJumps::Follow);
+        let next = |&index: &usize| self.jump_index(self.jumps()[index].1).filter(|_| follows);
+        let mut uses = vec![0.0; self.jumps().len()];
+        for (first, &(from, _)) in self.jumps().iter().enumerate() {
+            for index in std::iter::successors(Some(first), next) {
+                uses[index] += landings[from];
+            }
+        }
+        Ok(uses)
+    }
+
+    fn mean_without(&self, jump: usize) -> Result<f64, SnakesError> {
+        let mut rules = self.to_builder();
+        rules.jumps.remove(jump);
+        let landings = rules.landings()?;
+        let board = Self::new(rules, landings);
+        // A player trapped in a turn without end uses up no more turns, but never wins.
+        if board.check_turns_end().is_err() && !board.trap_cells()?.is_empty() {
+            return Ok(f64::INFINITY);
+        }
+        Ok(board.mean_turns()?)
+    }
+}

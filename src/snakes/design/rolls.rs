@@ -1,0 +1,123 @@
+//! Questions about cells, answered roll by roll.
+//!
+//! A turn of several rolls can end almost anywhere, but a roll only as many ways as the die has
+//! faces. So this chain stays sparse under every rule, and turns are counted as a reward.
+
+use ndarray::Array1;
+
+use crate::markov::{Analysis, Chain, Game, MarkovError, hitting_time, hitting_times};
+use crate::snakes::roll::Position;
+use crate::snakes::traps::trap_states;
+use crate::snakes::{SnakesBoard, SnakesError};
+
+/// The board as a game whose state is a position and whose step is a roll.
+pub(super) struct Rolls<'a>(pub(super) &'a SnakesBoard);
+
+impl Chain for Rolls<'_> {
+    fn state_count(&self) -> usize {
+        self.0.position_count()
+    }
+
+    #[inline]
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        let outcomes = self.0.outcomes(self.0.position(state));
+        outcomes.map(|(outcome, weight)| (self.0.index_of(outcome.to), weight))
+    }
+}
+
+impl Game for Rolls<'_> {
+    fn start(&self) -> usize {
+        self.0.index_of(Position::on(self.0.start()))
+    }
+
+    #[inline]
+    fn is_goal(&self, state: usize) -> bool {
+        self.0.position(state).cell == self.0.cells()
+    }
+}
+
+impl Rolls<'_> {
+    /// How many turns a roll from `state` uses up on average.
+    fn turns_spent(&self, state: usize) -> f64 {
+        let outcomes = self.0.outcomes(self.0.position(state));
+        let total = self.0.die().total_weight();
+        outcomes.map(|(outcome, weight)| weight / total * outcome.then.turns() as f64).sum()
+    }
+}
+
+impl SnakesBoard {
+    /// The mean number of turns that one player still needs from each cell, 0 to the goal.
+    ///
+    /// These are the board's [`hitting_times`]. Where turns can have several rolls they are found
+    /// roll by roll, which on a large board takes far less time and memory.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let turns_left = SnakesBoard::classic().turns_left()?;
+    /// assert!(turns_left[81] > turns_left[79]); // the last ladder has been missed
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`hitting_times`].
+    pub fn turns_left(&self) -> Result<Array1<f64>, SnakesError> {
+        if self.turns_are_rolls() {
+            return Ok(hitting_times(self)?);
+        }
+        let rolls = Rolls(self);
+        let turns = Analysis::new(&rolls)?.total_rewards(|state| rolls.turns_spent(state))?;
+        Ok(turns.into_iter().step_by(self.streaks()).collect())
+    }
+
+    /// How many rolls one player makes from each cell on average, 0 to the goal. They add up to
+    /// the rolls of a game. A cell on which a player can be trapped for good has infinitely many.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let visits = SnakesBoard::classic().visits()?;
+    /// assert_eq!(visits[28], 0.0); // nobody stays at the foot of a ladder
+    /// assert_eq!(visits.sum().round(), 39.0);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Analysis::visits`].
+    pub fn visits(&self) -> Result<Array1<f64>, SnakesError> {
+        let visits = Analysis::new(&Rolls(self))?.visits()?;
+        Ok(visits.exact_chunks(self.streaks()).into_iter().map(|cell| cell.sum()).collect())
+    }
+
+    /// The cells that a player can reach and can never win from, in order. The game is sure to
+    /// end exactly when there are none.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// // Two dice never show the 1 that cell 99 needs.
+    /// let board = SnakesBoard::classic().to_builder().die("2d6".parse()?).build()?;
+    /// assert_eq!(board.trap_cells()?, [99]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If cells times faces are past [`MAX_TRANSITIONS`](crate::markov::MAX_TRANSITIONS).
+    pub fn trap_cells(&self) -> Result<Vec<usize>, SnakesError> {
+        let is_trap = trap_states(&Rolls(self))?;
+        Ok((0..=self.cells()).filter(|&cell| is_trap[self.index_of(Position::on(cell))]).collect())
+    }
+
+    /// The board's [`hitting_time`], by the cheaper chain.
+    pub(crate) fn mean_turns(&self) -> Result<f64, MarkovError> {
+        if self.turns_are_rolls() {
+            return hitting_time(self);
+        }
+        let rolls = Rolls(self);
+        Analysis::new(&rolls)?.total_reward(|state| rolls.turns_spent(state))
+    }
+
+    fn turns_are_rolls(&self) -> bool {
+        !self.can_roll_again() && self.miss_turn_cells().is_empty()
+    }
+}
