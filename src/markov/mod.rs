@@ -2,14 +2,17 @@
 
 mod analysis;
 mod chain;
+mod classes;
 mod components;
 mod error;
 mod evolve;
+mod graph;
 mod labelled;
 mod law;
 mod matrix;
 mod reach;
 mod report;
+mod simulate;
 mod solve;
 mod structure;
 mod walk;
@@ -18,14 +21,17 @@ pub use analysis::{
     Analysis, hitting_probability, hitting_time, hitting_times, stationary_distributions,
 };
 pub use chain::{Chain, Clock, Game};
+pub use classes::{Class, Classes};
 pub(crate) use components::Components;
 pub use error::MarkovError;
 pub use evolve::{
     MAX_DENSE_STATES, MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power,
     transition_matrix,
 };
+pub use graph::transition_graph;
 pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
 pub use report::{Method, Report, Solver};
+pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
 pub use walk::Walk;

@@ -97,7 +97,7 @@ pub fn distribution_after(game: &impl Game, steps: u64) -> Result<Array1<f64>, M
 
 fn advanced(
     matrix: &TransitionMatrix,
-    mut vector: Vec<f64>,
+    vector: Vec<f64>,
     steps: u64,
 ) -> Result<Vec<f64>, MarkovError> {
     let states = matrix.state_count();
@@ -105,8 +105,7 @@ fn advanced(
     let stepping_work = steps.saturating_mul((matrix.transition_count() + states) as u64);
     let prefers_squaring = |work| work < stepping_work || steps > stepper.horizon();
     if Ladder::work(states, steps).is_some_and(prefers_squaring) {
-        Ladder::default().advance(matrix, &mut vector, steps, |_| false);
-        return Ok(vector);
+        return Ok(Ladder::default().advance(matrix, vector, steps, |_| false).1);
     }
 
     let can_leave = |state: usize| matrix.row(state).0.iter().any(|&to| to as usize != state);

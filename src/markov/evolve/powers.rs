@@ -42,35 +42,38 @@ impl Ladder {
         Some(squarings + vector_products)
     }
 
-    /// Advances `vector` by `limit` steps, or only to the last step before `stop` first holds.
-    /// Once `stop` holds it must hold at every later step. Returns the steps taken.
+    /// Advances `vector` by `limit` steps, or only to the first step at which `stop` holds, and
+    /// returns that step with its vector. Once `stop` holds it must hold at every later step.
     pub(in crate::markov) fn advance(
         &self,
         matrix: &TransitionMatrix,
-        vector: &mut Vec<f64>,
+        mut vector: Vec<f64>,
         limit: u64,
         stop: impl Fn(&[f64]) -> bool,
-    ) -> u64 {
-        let mut taken = 0;
-        let mut try_leap = |rung: usize| {
+    ) -> (u64, Vec<f64>) {
+        let (mut step, mut stopped) = (0, None);
+        // Makes up to a full set of leaps with one power, and says whether all were made.
+        let mut leap_with = |rung: usize| {
             let length = 1 << (rung as u32 * RUNG_BITS);
-            if length > limit - taken {
-                return false;
+            for _ in 0..1 << RUNG_BITS {
+                if length > limit - step {
+                    return false;
+                }
+                let next = vector_product(&vector, self.rung(matrix, rung));
+                if stop(&next) {
+                    stopped = Some((step + length, next));
+                    return false;
+                }
+                (step, vector) = (step + length, next);
             }
-            let next = vector_product(vector, self.rung(matrix, rung));
-            let is_short_of_stop = !stop(&next);
-            if is_short_of_stop {
-                *vector = next;
-                taken += length;
-            }
-            is_short_of_stop
+            true
         };
         // Climb only as high as needed, since each rung costs far more than all leaps with it.
-        let top = (0..RUNGS - 1).find(|&rung| !(0..1 << RUNG_BITS).all(|_| try_leap(rung)));
-        for rung in (0..=top.unwrap_or(RUNGS - 1)).rev() {
-            while try_leap(rung) {}
+        let top = (0..RUNGS).find(|&rung| !leap_with(rung)).unwrap_or(RUNGS);
+        for rung in (0..top).rev() {
+            leap_with(rung);
         }
-        taken
+        stopped.unwrap_or((step, vector))
     }
 
     fn rung(&self, matrix: &TransitionMatrix, rung: usize) -> &Array2<f64> {

@@ -72,12 +72,11 @@ impl Course {
         Ladder::work(self.in_play, step)
     }
 
-    /// By squaring, the distribution at step `limit` or at the last step before `stop` holds,
+    /// By squaring, the distribution at step `limit` or at the first step where `stop` holds,
     /// with that step.
     pub(super) fn leap(&self, limit: u64, stop: impl Fn(&Tally) -> bool) -> (u64, Vec<f64>) {
-        let mut vector = self.start_vector();
         let stop = |vector: &[f64]| stop(&self.tally_of(vector));
-        (self.ladder.advance(&self.matrix, &mut vector, limit, stop), vector)
+        self.ladder.advance(&self.matrix, self.start_vector(), limit, stop)
     }
 
     pub(super) fn tally(&self, orbit: &Orbit<'_>) -> Tally {

@@ -55,9 +55,13 @@ pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Ta
     let mut scout = Scout::new(course, budget);
     while scout.orbit.steps() < step && scout.can_advance() {
         if step - scout.orbit.steps() > STRIDE && scout.is_time_to_look() {
-            let bounds = Tail::observe(course, &mut scout.orbit).bounds(step);
+            let tail = Tail::observe(course, &mut scout.orbit);
+            let bounds = tail.bounds(step);
             if wanted.iter().all(|&part| bounds.pin(part)) {
                 return Ok(bounds.middle());
+            }
+            if tail.is_settled() && step > course.stepper().horizon() {
+                break;
             }
         } else {
             scout.orbit.advance();
@@ -70,10 +74,7 @@ pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Ta
         return Err(course.too_far(scout.orbit.steps()));
     }
     let is_over = |tally: &Tally| tally.playing + tally.just_won == 0.0;
-    let (reached, vector) = course.leap(step, is_over);
-    let tally = course.tally_of(&vector);
-    // If the leap stopped short, all that was left is negligible.
-    Ok(if reached == step { tally } else { Tally { playing: 0.0, just_won: 0.0, ..tally } })
+    Ok(course.tally_of(&course.leap(step, is_over).1))
 }
 
 /// A level of the CDF. Above one half it is compared as a survival, which has more digits there.
@@ -125,6 +126,10 @@ pub(super) fn first_reaching(course: &Course, level: Level) -> Result<Option<u64
                     return Ok(answer);
                 }
                 scout.orbit = ahead;
+                let last_chance = tail.bounds(course.stepper().horizon()).middle();
+                if tail.is_settled() && !level.is_decided(&last_chance) {
+                    break;
+                }
                 continue;
             }
         }
@@ -134,11 +139,12 @@ pub(super) fn first_reaching(course: &Course, level: Level) -> Result<Option<u64
         return Err(course.too_far(scout.orbit.steps()));
     }
 
-    let (last_undecided, _) = course.leap(u64::MAX, |tally| level.is_decided(tally));
-    let step = last_undecided.checked_add(1).ok_or(MarkovError::StepOverflow)?;
-    // Where one step changes the CDF by less than its rounding, ask which way it was about to go.
-    let (_, later) = course.leap(step.saturating_add(step / 1024), |_| false);
-    Ok((!level.is_out_of_reach(&course.tally_of(&later))).then_some(step))
+    let (step, vector) = course.leap(u64::MAX, |tally| level.is_decided(tally));
+    let tally = course.tally_of(&vector);
+    if !level.is_decided(&tally) {
+        return Err(MarkovError::StepOverflow);
+    }
+    Ok(level.is_reached(&tally).then_some(step))
 }
 
 /// What the tail proves about a level that is undecided at step `after`, if anything.

@@ -54,7 +54,7 @@ impl Tail {
             stretch,
             log_factors: [least.ln() - rounding, most.ln() + rounding],
             error: (orbit.steps() + STRIDE) as f64 * step_error,
-            is_settled: most - least <= rounding * most,
+            is_settled: most - least <= rounding * least,
         }
     }
 

@@ -1,0 +1,156 @@
+//! Seeded simulation of paths and hitting times.
+
+mod alias;
+
+use rand::Rng;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+use self::alias::{AliasTables, Scratch};
+use super::evolve::require_steps;
+use super::matrix::check_limit;
+use super::reach::{Reach, Standing};
+use super::{Game, MarkovError};
+use crate::random::{SeededRng, seeded_rng};
+
+/// The most games that one call simulates.
+pub const MAX_SIMULATED_GAMES: usize = 100_000_000;
+
+/// The most steps in one simulated game or path.
+pub const MAX_SIMULATED_STEPS: usize = 200_000_000;
+
+/// Games that share a generator. Threads take whole batches, so their number changes nothing.
+const BATCH: usize = 256;
+
+/// Plays a game at random, in constant time per step however many moves a state has.
+///
+/// A seed gives the same result on every platform and with any number of threads.
+///
+/// ```
+/// use boardmath::{markov::Simulator, prelude::*};
+///
+/// let simulator = Simulator::new(&SnakesBoard::classic())?;
+/// let path = simulator.path(1_000, 7)?;
+/// assert_eq!((path.first(), path.last()), (Some(&0), Some(&100)));
+///
+/// let turns: u64 = simulator.hitting_times(10_000, 7)?.into_iter().flatten().sum();
+/// assert!((turns as f64 / 10_000.0 - 39.2).abs() < 1.0);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Simulator {
+    /// A row for each state, and then one for the start.
+    tables: AliasTables,
+    standings: Vec<Standing>,
+}
+
+impl Simulator {
+    /// Reads the game, in time and memory proportional to its transitions.
+    ///
+    /// # Errors
+    /// If the game is malformed, or is a chain of rates.
+    pub fn new(game: &impl Game) -> Result<Self, MarkovError> {
+        require_steps(game)?;
+        let Reach { matrix, starts, standings } = Reach::of(game)?;
+        let (mut tables, mut scratch) = (AliasTables::new(), Scratch::default());
+        for (state, standing) in standings.iter().enumerate() {
+            let (targets, weights) = match (standing, matrix.row(state)) {
+                (Standing::Unvisited | Standing::Goal, _) => (&[][..], &[][..]),
+                (_, ([], _)) => (&[state as u32][..], &[1.0][..]),
+                (_, moves) => moves,
+            };
+            tables.push(targets, weights, &mut scratch);
+        }
+        let (states, chances): (Vec<_>, Vec<_>) =
+            starts.into_iter().map(|(state, chance)| (state as u32, chance)).unzip();
+        tables.push(&states, &chances, &mut scratch);
+        Ok(Self { tables, standings })
+    }
+
+    /// The states of one game, from its start up to a goal or for `max_steps` steps, whichever
+    /// comes first. To follow a chain without goals, simulate `chain.walk(start, [])`.
+    ///
+    /// # Errors
+    /// If the path grows past [`MAX_SIMULATED_STEPS`].
+    pub fn path(&self, max_steps: u64, seed: u64) -> Result<Vec<usize>, MarkovError> {
+        self.path_with(max_steps, &mut seeded_rng(seed))
+    }
+
+    /// Like [`path`](Self::path), with your own generator.
+    ///
+    /// # Errors
+    /// As [`path`](Self::path).
+    pub fn path_with<R: Rng + ?Sized>(
+        &self,
+        max_steps: u64,
+        rng: &mut R,
+    ) -> Result<Vec<usize>, MarkovError> {
+        let mut state = self.draw_start(rng);
+        let mut path = vec![state];
+        for _ in 0..max_steps {
+            match self.standings[state] {
+                Standing::Goal => break,
+                // It will take every step, so there is no need to wait for the limit.
+                Standing::Lost => check_steps(usize::try_from(max_steps).unwrap_or(usize::MAX))?,
+                _ => check_steps(path.len())?,
+            };
+            state = self.tables.draw(state, rng.next_u64());
+            path.push(state);
+        }
+        Ok(path)
+    }
+
+    /// The hitting times of `games` independent games. A game that comes to a state from which no
+    /// goal can be reached stops there, as `None`. A longer run begins with a shorter one's games.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_SIMULATED_GAMES`], or one lasts more than
+    /// [`MAX_SIMULATED_STEPS`].
+    pub fn hitting_times(&self, games: usize, seed: u64) -> Result<Vec<Option<u64>>, MarkovError> {
+        self.hitting_times_with(games, &mut seeded_rng(seed))
+    }
+
+    /// Like [`hitting_times`](Self::hitting_times), seeded from your own generator.
+    ///
+    /// # Errors
+    /// As [`hitting_times`](Self::hitting_times).
+    pub fn hitting_times_with<R: Rng + ?Sized>(
+        &self,
+        games: usize,
+        rng: &mut R,
+    ) -> Result<Vec<Option<u64>>, MarkovError> {
+        let mut times = vec![None; check_limit("games to simulate", games, MAX_SIMULATED_GAMES)?];
+        let batches: Vec<_> =
+            times.chunks_mut(BATCH).map(|batch| (batch, rng.next_u64())).collect();
+        #[cfg(feature = "parallel")]
+        let batches = batches.into_par_iter();
+        #[cfg(not(feature = "parallel"))]
+        let mut batches = batches.into_iter();
+        batches.try_for_each(|(batch, seed)| {
+            let mut rng = seeded_rng(seed);
+            for time in batch {
+                *time = self.play(&mut rng)?;
+            }
+            Ok(())
+        })?;
+        Ok(times)
+    }
+
+    fn play(&self, rng: &mut SeededRng) -> Result<Option<u64>, MarkovError> {
+        let (mut state, mut steps) = (self.draw_start(rng), 0);
+        while self.standings[state] == Standing::InPlay {
+            steps = check_steps(steps + 1)?;
+            state = self.tables.draw(state, rng.next_u64());
+        }
+        Ok((self.standings[state] == Standing::Goal).then_some(steps as u64))
+    }
+
+    fn draw_start<R: Rng + ?Sized>(&self, rng: &mut R) -> usize {
+        self.tables.draw(self.standings.len(), rng.next_u64())
+    }
+}
+
+#[inline]
+fn check_steps(steps: usize) -> Result<usize, MarkovError> {
+    check_limit("steps in a simulated game", steps, MAX_SIMULATED_STEPS)
+}

@@ -1,0 +1,10 @@
+//! The law of the hitting time, matrix powers, labelled chains, classes and simulation.
+
+mod bad_input;
+mod classes;
+mod labelled;
+mod large;
+mod properties;
+mod reference;
+mod simulation;
+mod support;
