@@ -119,4 +119,70 @@ pub enum ArrowError {
     /// A count does not fit its type.
     #[error("there are too many shortest games to count in 128 bits")]
     TooManyGames,
+    /// A path does not end on the goal.
+    #[error("a path lists its cells up to the goal, {goal:?}, but this one does not end there")]
+    WrongEnd {
+        /// The goal.
+        goal: Vec<usize>,
+    },
+    /// No arrow leads from a cell of a path to the next.
+    #[error("move {turn} of the path is impossible: no arrow on {from:?} points at {to:?}")]
+    NotInLine {
+        /// Which move, from 1.
+        turn: usize,
+        /// The cell that it leaves.
+        from: Vec<usize>,
+        /// The cell that it names.
+        to: Vec<usize>,
+    },
+    /// An arrow that a path needs also points at a later cell of the path.
+    #[error("move {turn} of the path opens a shortcut: the arrow on {from:?} points at {to:?} too")]
+    Shortcut {
+        /// Which move, from 1.
+        turn: usize,
+        /// The cell that it leaves.
+        from: Vec<usize>,
+        /// The later cell.
+        to: Vec<usize>,
+    },
+    /// A construction does not fit the board.
+    #[error("the staircases need a board of size {least} or more, not {size}")]
+    NoRoomForStaircases {
+        /// The size asked for.
+        size: usize,
+        /// The smallest size that has room.
+        least: usize,
+    },
+    /// A search was given more work than is allowed.
+    #[error("a budget of {budget} is past the limit of {limit}")]
+    BudgetTooLarge {
+        /// The budget asked for.
+        budget: u64,
+        /// The largest allowed.
+        limit: u64,
+    },
+    /// No board of the size has the length.
+    #[error(
+        "no board of size {size} has length {length}: lengths start at 1 and never pass {bound}"
+    )]
+    ImpossibleLength {
+        /// The size asked for.
+        size: usize,
+        /// The length asked for.
+        length: usize,
+        /// No board of the size is longer.
+        bound: usize,
+    },
+    /// A board of the length may exist, but the search found none.
+    #[error(
+        "found no board of size {size} and length {length}: the longest found has length {found}"
+    )]
+    LengthNotReached {
+        /// The size asked for.
+        size: usize,
+        /// The length asked for.
+        length: usize,
+        /// The greatest length below it that the search reached.
+        found: usize,
+    },
 }

@@ -18,9 +18,11 @@ mod game;
 mod geometry;
 mod grid;
 pub(crate) mod hash;
+mod long;
 mod search;
 mod shape;
 mod text;
+mod whole_lines;
 
 pub use board::{Board, Cell};
 pub use direction::{Direction, Heading};
@@ -28,5 +30,8 @@ pub use error::ArrowError;
 pub use game::{Between, Outcome};
 pub use geometry::{Arrow, Coordinates, Flat, Geometry, MAX_DIMENSION, Plane, Torus};
 pub use grid::{ArrowBoard, CubeBoard, FlatBoard, Grid, TorusBoard};
+pub use long::{
+    MAX_LONGEST_PLANE, MAX_LONGEST_TORUS, MAX_SEARCH_BUDGET, MAX_SEARCH_RAYS, ShortestGames,
+};
 pub use search::Distances;
 pub use shape::{MAX_CELLS, Shape};

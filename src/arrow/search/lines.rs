@@ -3,14 +3,14 @@
 use crate::arrow::{Arrow, Coordinates, Geometry, Heading, Shape};
 
 /// For each line and direction, how many cells at the far end have been swept.
-pub(super) struct Lines<G: Geometry> {
+pub(in crate::arrow) struct Lines<G: Geometry> {
     shape: Shape<G>,
     /// Empty where rays are so short that scanning them again is cheaper.
     swept: Vec<u32>,
 }
 
 impl<G: Geometry> Lines<G> {
-    pub(super) fn new(shape: Shape<G>) -> Self {
+    pub(in crate::arrow) fn new(shape: Shape<G>) -> Self {
         let lines_per_direction = (2 * shape.size() as u64).pow(G::Cell::DIMENSION as u32 - 1);
         let lines = lines_per_direction.saturating_mul(Arrow::<G>::COUNT as u64);
         let worthwhile = lines <= 2 * shape.cell_count() as u64;
@@ -19,7 +19,7 @@ impl<G: Geometry> Lines<G> {
 
     /// Marks a ray as swept, and returns how many of its first cells were not swept before.
     #[inline(always)]
-    pub(super) fn claim(&mut self, from: G::Cell, arrow: Arrow<G>) -> usize {
+    pub(in crate::arrow) fn claim(&mut self, from: G::Cell, arrow: Arrow<G>) -> usize {
         let reach = self.shape.reach(from, arrow);
         if self.swept.is_empty() {
             return reach;
@@ -33,7 +33,7 @@ impl<G: Geometry> Lines<G> {
     /// A number that two rays share exactly when they run the same way along the same line: it
     /// holds the direction, and where the line meets coordinate 0 of a leading axis.
     #[inline(always)]
-    pub(super) fn line_of(&self, from: G::Cell, arrow: Arrow<G>) -> u64 {
+    pub(in crate::arrow) fn line_of(&self, from: G::Cell, arrow: Arrow<G>) -> u64 {
         let size = self.shape.size();
         // A flat axis leads if one moves, since its coordinate orders the line.
         let rank = |axis: usize| arrow.step(axis).abs() * if G::wraps(axis) { 1 } else { 2 };

@@ -13,6 +13,7 @@ mod sweep;
 pub(super) use count::shortest_game_count;
 pub use distances::Distances;
 pub(super) use distances::{distances_from_start, distances_to_goal};
+pub(super) use lines::Lines;
 
 use super::{Board, Cell};
 use probe::Verdict;

@@ -1,0 +1,152 @@
+//! The budgeted and the exhaustive search for long boards.
+
+use super::backward::Backward;
+use super::beam::Beam;
+use super::draft::{Draft, Step, replay, searchable};
+use super::exhaustive;
+use super::forward::Forward;
+use super::path::Path;
+use crate::arrow::hash::board_key;
+use crate::arrow::{ArrowBoard, ArrowError, Geometry, Grid, Shape, TorusBoard};
+
+/// The largest budget of [`Grid::search_long`]: some days of work.
+pub const MAX_SEARCH_BUDGET: u64 = 1_000_000_000_000;
+
+/// The largest size for [`ArrowBoard::longest`].
+pub const MAX_LONGEST_PLANE: usize = 9;
+
+/// The largest size for [`TorusBoard::longest`].
+pub const MAX_LONGEST_TORUS: usize = 31;
+
+/// The first run is narrow: it tells how deep a run goes, and so how wide the budget lets one be.
+const PILOT_WIDTH: usize = 6;
+
+/// Holds the memory of a run near 100 MB. A larger budget buys more runs.
+const MOST_WIDTH: u64 = 1 << 18;
+
+/// Enough to find a long path, from which the exhaustive search prunes well.
+const HEAD_START_BUDGET: u64 = 200_000;
+
+/// Whether drafts should grow back from the goal, which suits boards where every line is a loop.
+pub(super) fn grows_backward<G: Geometry>() -> bool {
+    Shape::<G>::axes().all(G::wraps)
+}
+
+impl<G: Geometry> Grid<G> {
+    /// Searches for a long board. One `budget` and `seed` give one board on every platform.
+    ///
+    /// This is a beam search over paths, on one thread. It examines about `budget` partial paths,
+    /// a million or two each second up to size 101, and always completes one narrow pass. More
+    /// budget gives longer boards on the whole, though not every time.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// assert!(ArrowBoard::search_long(21, 50_000, 1)?.length() > Some(200));
+    /// assert_eq!(TorusBoard::search_long(7, 50_000, 1)?.length(), Some(4 * 7 - 7));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `size` is even, below 3 or past [`MAX_SEARCH_RAYS`](super::MAX_SEARCH_RAYS), or `budget`
+    /// is past [`MAX_SEARCH_BUDGET`].
+    pub fn search_long(size: usize, budget: u64, seed: u64) -> Result<Self, ArrowError> {
+        let shape = searchable::<G>(size)?;
+        if budget > MAX_SEARCH_BUDGET {
+            return Err(ArrowError::BudgetTooLarge { budget, limit: MAX_SEARCH_BUDGET });
+        }
+        Path::new(shape, long_path(shape, budget, seed))?.board()
+    }
+}
+
+impl ArrowBoard {
+    /// A longest board of its size, proved so by exhaustive search: the lengths are 7, 18, 35 and
+    /// 57 at sizes 3, 5, 7 and 9. Size 9 takes seconds; [`long`](Self::long) has the same lengths
+    /// at once.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// assert_eq!(ArrowBoard::longest(5)?.length(), Some(18));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `size` is even, below 3 or past [`MAX_LONGEST_PLANE`].
+    pub fn longest(size: usize) -> Result<Self, ArrowError> {
+        let shape = Shape::with_cell_limit(size, MAX_LONGEST_PLANE.pow(2) as u64)?;
+        let mut draft = Forward::new(shape);
+        // The two first steps, east and south, are mirror images.
+        let first_steps = &legal_steps(&draft)[..1];
+        Path::new(shape, longest_path(&mut draft, first_steps))?.board()
+    }
+}
+
+impl TorusBoard {
+    /// A longest board of its size, proved so by exhaustive search: the length is 6 at size 3, and
+    /// 4n − 7 at each size n from 5 to 31.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// assert_eq!(TorusBoard::longest(7)?.length(), Some(21));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `size` is even, below 3 or past [`MAX_LONGEST_TORUS`].
+    pub fn longest(size: usize) -> Result<Self, ArrowError> {
+        let shape = Shape::with_cell_limit(size, MAX_LONGEST_TORUS.pow(2) as u64)?;
+        let mut draft = Backward::new(shape);
+        let first_steps = legal_steps(&draft);
+        Path::new(shape, longest_path(&mut draft, &first_steps))?.board()
+    }
+}
+
+pub(super) fn long_path<G: Geometry>(shape: Shape<G>, budget: u64, seed: u64) -> Vec<G::Cell> {
+    fn grow<D: Draft>(mut draft: D, budget: u64, seed: u64) -> Vec<D::Cell> {
+        let steps = spend(&mut draft, budget, seed);
+        replay(&mut draft, &steps)
+    }
+    if grows_backward::<G>() {
+        grow(Backward::new(shape), budget, seed)
+    } else {
+        grow(Forward::new(shape), budget, seed)
+    }
+}
+
+/// Runs the widest beams that the budget pays for.
+fn spend(draft: &mut impl Draft, mut budget: u64, seed: u64) -> Vec<Step> {
+    let (mut best, mut width) = (Vec::new(), PILOT_WIDTH);
+    for number in 0.. {
+        let key = board_key(seed, number);
+        let most_work = if number == 0 { u64::MAX } else { budget + budget / 4 };
+        let noise = draft.uncertainty();
+        let run = Beam { width, noise, most_steps: usize::MAX, most_work, key }.run(draft);
+        budget = budget.saturating_sub(run.work);
+        let depth = run.work.div_ceil(width as u64).max(best.len() as u64);
+        if run.steps.len() > best.len() {
+            best = run.steps;
+        }
+        // Wider beams go deeper, so the width climbs by stages, each telling the depth anew.
+        let affordable = budget / (depth + depth / 16 + 1);
+        let stage = if affordable > 256 * width as u64 { affordable / 32 } else { affordable };
+        width = stage.min(MOST_WIDTH) as usize;
+        if run.kept_all || width <= PILOT_WIDTH {
+            break;
+        }
+    }
+    best
+}
+
+fn legal_steps(draft: &impl Draft) -> Vec<Step> {
+    let mut steps = Vec::new();
+    draft.steps(|step| steps.extend(draft.takes(step).map(|_| step)));
+    steps
+}
+
+fn longest_path<D: Draft>(draft: &mut D, first_steps: &[Step]) -> Vec<D::Cell> {
+    let head_start = spend(draft, HEAD_START_BUDGET, 0);
+    let steps = exhaustive::longest(draft, first_steps, head_start);
+    replay(draft, &steps)
+}
