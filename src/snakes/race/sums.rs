@@ -2,7 +2,7 @@
 
 use super::tail::{Ending, Tail};
 use super::wins_in_round;
-use crate::markov::{Game, HittingLaw, LawPoint, MAX_STEPPING_WORK};
+use crate::markov::{Analysis, Game, HittingLaw, LawPoint, MAX_STEPPING_WORK, MarkovError};
 use crate::snakes::SnakesError;
 
 /// The most turns, of all players together, that are summed one by one. Past that, rounding could
@@ -33,6 +33,9 @@ impl Sums {
         players: usize,
     ) -> Result<Self, SnakesError> {
         let ending = Ending::of(game)?;
+        if players == 1 {
+            return Ok(Self::alone(game, &ending)?);
+        }
         let affordable = MAX_STEPPING_WORK / (ending.transition_count() as u64 + 1);
         let last_round = affordable.min((MAX_SUMMED_TURNS / players) as u64) as usize;
         let (mut next_drop, mut next_geometric) = (0, FIRST_GEOMETRIC_TEST);
@@ -57,6 +60,14 @@ impl Sums {
             }
         }
         Err(SnakesError::RaceUnproved { players, rounds: last_round })
+    }
+
+    /// One player needs no sums.
+    fn alone(game: &impl Game, ending: &Ending) -> Result<Self, MarkovError> {
+        let analysis = Analysis::new(game)?;
+        let turns = Moments { mean: analysis.hitting_time()?, variance: analysis.variance()? };
+        let endless = ending.trapped_chance().unwrap_or(0.0);
+        Ok(Self { wins: vec![analysis.hitting_probability()?], endless, rounds: turns, turns })
     }
 
     /// The sums over the rounds of `head` and over `tail`, if the tail's error is small enough.

@@ -1,0 +1,81 @@
+//! Boards through serde.
+
+use boardmath::prelude::*;
+use boardmath::snakes::{ChainedJumps, ThirdInARow};
+use serde_json::{Value, json};
+
+use crate::model;
+
+/// A board of 20 cells, with `more` keys.
+fn read(more: Value) -> Result<SnakesBoard, String> {
+    let mut board = json!({"cells": 20, "overshoot": "win"});
+    board.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    serde_json::from_value(board).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_board_comes_back_as_it_was() {
+    for board in model::random_boards(500, 7) {
+        let text = serde_json::to_string(&board).unwrap();
+        assert_eq!(serde_json::from_str::<SnakesBoard>(&text).unwrap(), board, "{text}");
+    }
+}
+
+#[test]
+fn the_first_version_of_the_format_stays_readable() {
+    let saved = json!({
+        "version": 1, "cells": 20, "overshoot": "bounce", "start": 1, "die": "2d3",
+        "jumps": [[3, 9], [9, 4]], "chained_jumps": "stop", "enter_on": [2, 6],
+        "roll_again_on": [6], "third_in_a_row": "back_to_start",
+        "roll_again_cells": [5], "miss_turn_cells": [7, 8],
+    });
+    let board = SnakesBoard::builder(20, Overshoot::Bounce)
+        .start(1)
+        .die("2d3".parse().unwrap())
+        .jumps([(3, 9), (9, 4)])
+        .chained_jumps(ChainedJumps::Stop)
+        .enter_on([2, 6])
+        .roll_again_on([6])
+        .third_in_a_row(ThirdInARow::BackToStart)
+        .roll_again_cells([5])
+        .miss_turn_cells([7, 8])
+        .build()
+        .unwrap();
+    assert_eq!(serde_json::to_value(&board).unwrap(), saved);
+    assert_eq!(read(saved), Ok(board));
+}
+
+#[test]
+fn short_forms_mean_the_same() {
+    let weighted = json!({"faces": [1, 2], "weights": [2, 1.0]});
+    for (short, long) in [
+        (json!({}), json!({"version": 1, "start": 0, "die": "d6", "jumps": []})),
+        (json!({"die": 3}), json!({"die": [1, 2, 3]})),
+        (json!({"die": [1, 1, 2]}), json!({"die": weighted})),
+        (json!({"enter_on": 6}), json!({"enter_on": [6]})),
+        (json!({"overshoot": "Stay"}), json!({"overshoot": "stay"})),
+        (json!({"jumps": [[2, 5]]}), json!({"jumps": [{"from": 2, "to": 5}]})),
+    ] {
+        assert_eq!(read(short).unwrap(), read(long).unwrap());
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (more, cause) in [
+        (json!({"ladders": []}), "unknown field `ladders`"),
+        (json!({"version": 2}), "format version 2"),
+        (json!({"overshoot": "exact"}), "choose from win, stay, bounce"),
+        (json!({"jumps": [[20, 3]]}), "cell 20, which is the goal"),
+        (json!({"jumps": [[2, 3, 4]]}), "a pair of cells"),
+        (json!({"jumps": [{"from": 2, "to": 3, "kind": "ladder"}]}), "a pair of cells"),
+        (json!({"die": 0}), "cannot move"),
+        (json!({"die": {"faces": [1, 2], "weights": [1]}}), "2 faces but 1 weights"),
+        (json!({"die": {"faces": [1], "weights": [1], "sides": 1}}), "a die is"),
+        (json!({"enter_on": -1}), "a whole number"),
+        (json!({"cells": 4_000_000_000_u32}), "too many cells"),
+    ] {
+        let message = read(more).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
