@@ -12,8 +12,8 @@ fn main() -> Result<(), boardmath::Error> {
     let chain = LabelledChain::explore(0, 100, spin)?;
     let game = chain.walk_between(&0, [&FULL])?;
 
-    let law = HittingLaw::new(&game)?;
-    if let Some(spins) = law.quantile(0.95)? {
+    println!("A game takes {:.4} spins on average.", hitting_time(&game)?);
+    if let Some(spins) = HittingLaw::new(&game)?.quantile(0.95)? {
         println!("95% of games take at most {spins} spins.");
     }
     Ok(())

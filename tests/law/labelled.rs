@@ -11,10 +11,9 @@ fn cherry_o() -> Outcome {
     let spin =
         |&held: &i32| [1, 2, 3, 4, -2, -2, -10].map(|gain| ((held + gain).clamp(0, 10), 1.0));
     let chain = LabelledChain::explore(0, 11, spin)?;
-    let law = HittingLaw::new(&chain.walk_between(&0, [&10])?)?;
-    assert_eq!(law.quantile(0.95)?, Some(41));
-    let mean = law.steps().take(2_000).map(|point| point.unwrap().survival).sum();
-    assert_accurate(mean, 494_813_746.0 / 31_313_403.0, "mean");
+    let game = chain.walk_between(&0, [&10])?;
+    assert_eq!(HittingLaw::new(&game)?.quantile(0.95)?, Some(41));
+    assert_accurate(hitting_time(&game)?, 494_813_746.0 / 31_313_403.0, "mean");
     Ok(())
 }
 

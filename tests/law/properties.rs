@@ -205,3 +205,12 @@ fn a_random_start_mixes_laws() -> Outcome {
     assert_eq!(law.central_interval(0.9)?, None);
     Ok(())
 }
+
+#[test]
+fn a_level_never_reached_is_told_from_one_reached_too_late() -> Outcome {
+    let tiny_exits = chain(3, [(0, 0, 1e30), (0, 1, 1.0), (0, 2, 3.0)]);
+    let law = HittingLaw::new(&tiny_exits.walk(0, [1])?)?;
+    assert_eq!(law.quantile(0.3), Ok(None));
+    assert_eq!(law.quantile(0.2), Err(MarkovError::StepOverflow));
+    Ok(())
+}

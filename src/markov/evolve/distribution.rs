@@ -4,11 +4,10 @@ use ndarray::{Array1, Array2};
 
 use super::powers::{power, scaled_dense};
 use super::{
-    Chances, Ladder, MAX_SQUARED_STATES, MAX_STEPPING_WORK, Stepper, require_steps, scaled_vector,
-    unscaled,
+    Chances, Ladder, MAX_SQUARED_STATES, MAX_STEPPING_WORK, Stepper, scaled_vector, unscaled,
 };
 use crate::markov::matrix::check_limit;
-use crate::markov::reach::{Reach, Standing};
+use crate::markov::reach::{Reach, require_steps};
 use crate::markov::{Chain, Clock, Game, MarkovError, TransitionMatrix};
 
 /// The most states for which an answer is given as a dense square matrix, which then takes 800 MB.
@@ -73,15 +72,14 @@ fn absorbing_matrix(game: &impl Game, limit: usize) -> Result<Array2<f64>, Marko
 /// If the game is malformed or is a chain of rates. [`MarkovError::HorizonTooFar`] if play can
 /// reach more than [`MAX_SQUARED_STATES`] states, and is still going when stepping has to stop.
 pub fn distribution_after(game: &impl Game, steps: u64) -> Result<Array1<f64>, MarkovError> {
-    require_steps(game)?;
     let reach = Reach::of(game)?;
-    let kept = reach.states(|standing| standing != Standing::Unvisited);
-    let mut place = vec![0; reach.standings.len()];
+    let kept = reach.states(|_| true);
+    let mut place = vec![0; reach.matrix.state_count()];
     for (index, &state) in kept.iter().enumerate() {
         place[state] = index;
     }
     let matrix = TransitionMatrix::from_rows(kept.len(), Clock::Steps, |index| {
-        let count = if reach.standings[kept[index]] == Standing::Goal { 0 } else { usize::MAX };
+        let count = if reach.is_goal(kept[index]) { 0 } else { usize::MAX };
         let moves = reach.matrix.transitions(kept[index]).into_iter().take(count);
         moves.map(|(to, weight)| (place[to], weight))
     })?;

@@ -18,8 +18,6 @@ pub use powers::MAX_SQUARED_STATES;
 pub(super) use stepper::{Orbit, Stepper};
 pub(super) use sum::sum;
 
-use super::{Chain, Clock, MarkovError};
-
 /// The most work that one question may spend on stepping a distribution, counted in transitions
 /// followed.
 pub const MAX_STEPPING_WORK: u64 = 30_000_000_000;
@@ -51,11 +49,4 @@ pub(super) fn scaled_vector(states: usize, chances: &[(usize, f64)]) -> Vec<f64>
         vector[state] += chance * CERTAIN;
     }
     vector
-}
-
-pub(super) fn require_steps(chain: &impl Chain) -> Result<(), MarkovError> {
-    match chain.clock() {
-        Clock::Steps => Ok(()),
-        Clock::Rates => Err(MarkovError::NoSteps),
-    }
 }

@@ -6,7 +6,8 @@ use super::LawPoint;
 use crate::markov::evolve::{
     CERTAIN, Chances, Ladder, Orbit, Stepper, scaled_vector, sum, unscaled,
 };
-use crate::markov::reach::{Reach, Standing};
+use crate::markov::reach::Reach;
+use crate::markov::structure::Fate;
 use crate::markov::{Chain, Clock, MarkovError, TransitionMatrix};
 
 /// The states that follow those in play. All goals become `JUST_WON`, and all states that cannot
@@ -30,11 +31,10 @@ pub(super) struct Course {
 
 impl Course {
     pub(super) fn new(reach: &Reach<'_>) -> Result<Self, MarkovError> {
-        let kept = reach.states(|standing| standing == Standing::InPlay);
+        let kept = reach.states(Fate::is_live);
         let in_play = kept.len();
-        let end_of =
-            |&standing| in_play + if standing == Standing::Goal { JUST_WON } else { JUST_LOST };
-        let mut place: Vec<usize> = reach.standings.iter().map(end_of).collect();
+        let end_of = |fate| in_play + if fate == Fate::Goal { JUST_WON } else { JUST_LOST };
+        let mut place: Vec<usize> = reach.fates().map(end_of).collect();
         for (index, &state) in kept.iter().enumerate() {
             place[state] = index;
         }

@@ -13,7 +13,6 @@ pub use steps::{LawPoint, LawSteps};
 use self::course::{Course, Tally};
 use self::seek::Level;
 use self::tail::Part;
-use super::evolve::require_steps;
 use super::reach::Reach;
 use super::{Game, MarkovError};
 
@@ -79,7 +78,6 @@ impl HittingLaw {
     /// # Errors
     /// If the game is malformed, or is a chain of rates.
     pub fn new(game: &impl Game) -> Result<Self, MarkovError> {
-        require_steps(game)?;
         let reach = Reach::of(game)?;
         Ok(Self { course: Course::new(&reach)?, shortest: reach.shortest() })
     }
@@ -144,7 +142,7 @@ impl HittingLaw {
     /// # Errors
     /// If `level` is not between 0 and 1, if the step is past `u64::MAX`, and as [`at`](Self::at).
     pub fn quantile(&self, level: f64) -> Result<Option<u64>, MarkovError> {
-        seek::first_reaching(&self.course, Level(checked_level(level)?))
+        seek::quantile(&self.course, Level(checked_level(level)?))
     }
 
     /// The steps between the quantiles at `(1 - coverage) / 2` and `(1 + coverage) / 2`, or `None`

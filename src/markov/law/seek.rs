@@ -2,8 +2,8 @@
 
 use super::course::{Course, Tally};
 use super::tail::{Bounds, Part, STRIDE, Tail};
-use crate::markov::MarkovError;
 use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK, Orbit};
+use crate::markov::{Chain, MarkovError, hitting_probability};
 
 /// Until this much work is done, plain steps are cheap enough, and give more digits than a bound.
 const WORK_BEFORE_BOUNDING: u64 = 4_000_000;
@@ -105,7 +105,16 @@ impl Level {
 }
 
 /// The first step at which the CDF reaches `level`, or `None` if it never does.
-pub(super) fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
+pub(super) fn quantile(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
+    first_reaching(course, level).or_else(|error| {
+        // A law too slow to follow may still be known to end below the level.
+        let game = course.matrix.walk_from(course.starts.iter().copied(), [course.goal()])?;
+        let falls_short = |chance: f64| chance * (1.0 + 2e-9) < level.0;
+        if hitting_probability(&game).is_ok_and(falls_short) { Ok(None) } else { Err(error) }
+    })
+}
+
+fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
     // Stepping for as long as a modest leap would take wastes at most a constant factor.
     let squaring_work = course.squaring_work(1 << 12);
     let mut scout = Scout::new(course, squaring_work.unwrap_or(MAX_STEPPING_WORK));

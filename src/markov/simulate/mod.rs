@@ -7,9 +7,9 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use self::alias::{AliasTables, Scratch};
-use super::evolve::require_steps;
 use super::matrix::check_limit;
-use super::reach::{Reach, Standing};
+use super::reach::Reach;
+use super::structure::Fate;
 use super::{Game, MarkovError};
 use crate::random::{SeededRng, seeded_rng};
 
@@ -41,7 +41,7 @@ const BATCH: usize = 256;
 pub struct Simulator {
     /// A row for each state, and then one for the start.
     tables: AliasTables,
-    standings: Vec<Standing>,
+    fates: Vec<Fate>,
 }
 
 impl Simulator {
@@ -50,21 +50,19 @@ impl Simulator {
     /// # Errors
     /// If the game is malformed, or is a chain of rates.
     pub fn new(game: &impl Game) -> Result<Self, MarkovError> {
-        require_steps(game)?;
-        let Reach { matrix, starts, standings } = Reach::of(game)?;
+        let reach = Reach::of(game)?;
+        let fates: Vec<Fate> = reach.fates().collect();
         let (mut tables, mut scratch) = (AliasTables::new(), Scratch::default());
-        for (state, standing) in standings.iter().enumerate() {
-            let (targets, weights) = match (standing, matrix.row(state)) {
-                (Standing::Unvisited | Standing::Goal, _) => (&[][..], &[][..]),
-                (_, ([], _)) => (&[state as u32][..], &[1.0][..]),
-                (_, moves) => moves,
-            };
-            tables.push(targets, weights, &mut scratch);
+        for state in 0..fates.len() {
+            match reach.matrix.row(state) {
+                ([], _) => tables.push(&[state as u32], &[1.0], &mut scratch),
+                (targets, weights) => tables.push(targets, weights, &mut scratch),
+            }
         }
         let (states, chances): (Vec<_>, Vec<_>) =
-            starts.into_iter().map(|(state, chance)| (state as u32, chance)).unzip();
+            reach.starts.into_iter().map(|(state, chance)| (state as u32, chance)).unzip();
         tables.push(&states, &chances, &mut scratch);
-        Ok(Self { tables, standings })
+        Ok(Self { tables, fates })
     }
 
     /// The states of one game, from its start up to a goal or for `max_steps` steps, whichever
@@ -88,10 +86,12 @@ impl Simulator {
         let mut state = self.draw_start(rng);
         let mut path = vec![state];
         for _ in 0..max_steps {
-            match self.standings[state] {
-                Standing::Goal => break,
+            match self.fates[state] {
+                Fate::Goal => break,
                 // It will take every step, so there is no need to wait for the limit.
-                Standing::Lost => check_steps(usize::try_from(max_steps).unwrap_or(usize::MAX))?,
+                fate if !fate.can_hit() => {
+                    check_steps(usize::try_from(max_steps).unwrap_or(usize::MAX))?
+                }
                 _ => check_steps(path.len())?,
             };
             state = self.tables.draw(state, rng.next_u64());
@@ -138,15 +138,15 @@ impl Simulator {
 
     fn play(&self, rng: &mut SeededRng) -> Result<Option<u64>, MarkovError> {
         let (mut state, mut steps) = (self.draw_start(rng), 0);
-        while self.standings[state] == Standing::InPlay {
+        while self.fates[state].is_live() {
             steps = check_steps(steps + 1)?;
             state = self.tables.draw(state, rng.next_u64());
         }
-        Ok((self.standings[state] == Standing::Goal).then_some(steps as u64))
+        Ok((self.fates[state] == Fate::Goal).then_some(steps as u64))
     }
 
     fn draw_start<R: Rng + ?Sized>(&self, rng: &mut R) -> usize {
-        self.tables.draw(self.standings.len(), rng.next_u64())
+        self.tables.draw(self.fates.len(), rng.next_u64())
     }
 }
 
