@@ -23,4 +23,8 @@ pub enum Error {
     #[cfg(feature = "files")]
     #[error(transparent)]
     File(#[from] crate::io::FileError),
+    /// A picture cannot be drawn or saved.
+    #[cfg(feature = "plot")]
+    #[error(transparent)]
+    Plot(#[from] crate::plot::PlotError),
 }

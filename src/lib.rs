@@ -8,6 +8,8 @@ pub mod arrow;
 #[cfg(feature = "files")]
 pub mod io;
 pub mod markov;
+#[cfg(feature = "plot")]
+pub mod plot;
 pub mod prelude;
 pub mod sampling;
 pub mod snakes;

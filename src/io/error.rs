@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::arrow::ArrowError;
 use crate::markov::MarkovError;
 
 /// Why a file could not be read or written.
@@ -149,6 +150,12 @@ pub enum Problem {
     /// The chain is refused for another reason.
     #[error(transparent)]
     Chain(Box<MarkovError>),
+    /// The rows of arrows make no board.
+    #[error(transparent)]
+    Arrows(Box<ArrowError>),
+    /// TOML or JSON is malformed, or what it describes is refused.
+    #[error("{0}")]
+    Invalid(String),
 }
 
 fn shown(found: &str) -> String {

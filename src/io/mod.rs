@@ -3,17 +3,21 @@
 //! A file as a spreadsheet or a person saves it reads the same as a clean one. Anything else gets a
 //! [`FileError`] with the line and the cause: no row of data is skipped.
 
+mod arrows;
 mod chain;
 mod error;
 mod jumps;
 mod number;
+mod saved;
 mod table;
 mod text;
 
+pub use arrows::{read_arrows, write_arrows};
 pub use chain::{
     ChainFile, Entries, MAX_CSV_MATRIX_STATES, MAX_UNUSED_STATES, read_chain, read_chain_as,
     write_edge_list, write_matrix,
 };
 pub use error::{FileError, Problem};
 pub use jumps::{read_jumps, write_jumps};
+pub use saved::{read_board, read_tally, write_board, write_tally};
 pub use text::MAX_FILE_BYTES;

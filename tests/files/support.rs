@@ -18,6 +18,8 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        // Some file systems flush a file that is overwritten, which is slow.
+        std::fs::remove_file(self.path(name)).ok();
         std::fs::write(self.path(name), content).unwrap();
         self.path(name)
     }

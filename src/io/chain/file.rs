@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::names::Names;
 use crate::io::FileError;
-use crate::markov::{Chain, Clock, TransitionMatrix};
+use crate::markov::{Chain, Clock, LabelledChain, TransitionMatrix};
 
 /// The states that each label marks, in ascending order.
 pub(super) type Labels = BTreeMap<String, Vec<usize>>;
@@ -58,6 +58,12 @@ impl ChainFile {
     /// The labels of a `.lab` file, in alphabetical order.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.labels.keys().map(String::as_str)
+    }
+
+    /// The chain with each state's [`name`](Self::name) as its label.
+    pub fn into_labelled(self) -> LabelledChain<String> {
+        let names: Vec<String> = (0..self.state_count()).map(|state| self.name(state)).collect();
+        LabelledChain::new(self.matrix, names).expect("each state has a name of its own")
     }
 
     /// The chain without its names.

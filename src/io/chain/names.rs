@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +10,7 @@ use crate::io::number::is_number;
 
 /// Distinct names, numbered in the order in which they came.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Names(IndexSet<Box<str>>);
+pub(super) struct Names(IndexSet<Box<str>, RandomState>);
 
 impl Names {
     pub fn len(&self) -> usize {

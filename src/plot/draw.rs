@@ -1,0 +1,129 @@
+//! What all pictures share: measures, colours, text and a little geometry.
+
+use colorous::Color;
+use svg::node::element::path::Data;
+use svg::node::element::{Group, Path, Rectangle, Text};
+
+use super::PlotError;
+
+/// The most cells that a pictured board may have. An arrow board of size 501 fits.
+pub const MAX_PICTURED_CELLS: usize = 300_000;
+
+/// The width of a chart, and of any board but a small one.
+pub(super) const WIDTH: f64 = 640.0;
+pub(super) const MARGIN: f64 = 12.0;
+
+/// Boards are drawn with cells of this side, then scaled to the picture.
+pub(super) const CELL: f64 = 100.0;
+
+// These lie right on the page, so they are mid-tones, with a contrast near 4 on white and on black.
+pub(super) const INK: Color = Color { r: 0x74, g: 0x7c, b: 0x88 };
+pub(super) const BLUE: Color = Color { r: 0x2f, g: 0x81, b: 0xd6 };
+pub(super) const ORANGE: Color = Color { r: 0xd4, g: 0x5d, b: 0x16 };
+
+// These lie on a board, which brings its own ground.
+pub(super) const PAPER: &str = "#fbfaf6";
+pub(super) const DARK: &str = "#232a33";
+
+pub(super) type Point = (f64, f64);
+
+/// Coordinates along and across the line from one point to another.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    from: Point,
+    unit: Point,
+    pub length: f64,
+}
+
+impl Span {
+    /// The points must differ.
+    pub fn new(from: Point, to: Point) -> Self {
+        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        Self { from, unit: ((to.0 - from.0) / length, (to.1 - from.1) / length), length }
+    }
+
+    pub fn at(self, along: f64, across: f64) -> Point {
+        let (dx, dy) = self.unit;
+        (tidy(self.from.0 + along * dx - across * dy), tidy(self.from.1 + along * dy + across * dx))
+    }
+}
+
+/// Rounds away digits that would only lengthen the file.
+pub(super) fn tidy(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0
+}
+
+/// Adds a line through some points to a path.
+pub(super) fn through(data: Data, points: impl IntoIterator<Item = Point>) -> Data {
+    let mut points = points.into_iter();
+    match points.next() {
+        Some(first) => points.fold(data.move_to(first), Data::line_to),
+        None => data,
+    }
+}
+
+pub(super) fn stroked(data: Data, colour: &str, width: f64) -> Path {
+    Path::new()
+        .set("d", data)
+        .set("fill", "none")
+        .set("stroke", colour)
+        .set("stroke-width", tidy(width))
+        .set("stroke-linecap", "round")
+        .set("stroke-linejoin", "round")
+}
+
+pub(super) fn rectangle((x, y): Point, width: f64, height: f64, fill: &str) -> Rectangle {
+    let placed = Rectangle::new().set("x", tidy(x)).set("y", tidy(y));
+    placed.set("width", tidy(width)).set("height", tidy(height)).set("fill", fill)
+}
+
+/// The square of the cell around `centre`.
+pub(super) fn tile(centre: Point, fill: &str) -> Rectangle {
+    rectangle((centre.0 - CELL / 2.0, centre.1 - CELL / 2.0), CELL, CELL, fill)
+}
+
+/// Scales a drawing of cells to fit the picture, and gives its size there.
+pub(super) fn fit_board(board: Group, columns: usize, rows: usize) -> (Group, Point) {
+    const WIDEST_CELL: f64 = 130.0;
+    let side = ((WIDTH - 2.0 * MARGIN) / columns as f64).min(WIDEST_CELL);
+    let transform = format!("translate({MARGIN} 0) scale({:.6})", side / CELL);
+    (board.set("transform", transform), (side * columns as f64, side * rows as f64))
+}
+
+pub(super) fn check_cells(cells: usize) -> Result<(), PlotError> {
+    let limit = MAX_PICTURED_CELLS;
+    if cells <= limit { Ok(()) } else { Err(PlotError::TooLarge { cells, limit }) }
+}
+
+pub(super) fn label(text: &str, (x, y): Point, size: f64) -> Text {
+    Text::new(text).set("x", tidy(x)).set("y", tidy(y)).set("font-size", tidy(size))
+}
+
+/// A generous estimate, since the reader's fonts are unknown.
+pub(super) fn text_width(text: &str, size: f64) -> f64 {
+    let ems = text.chars().map(|character| if character < '\u{2e80}' { 0.58 } else { 1.0 });
+    size * ems.sum::<f64>()
+}
+
+/// The text without the characters that XML forbids even when escaped.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// A number to three digits or so.
+pub(super) fn figure(value: f64) -> String {
+    match value.abs() {
+        f64::INFINITY => "∞".into(),
+        0.0 => "0".into(),
+        1e6.. | ..1e-3 => format!("{value:.2e}"),
+        100.0.. => format!("{value:.0}"),
+        10.0.. => format!("{value:.1}"),
+        0.1.. => format!("{value:.2}"),
+        _ => format!("{value:.3}"),
+    }
+}
+
+/// A count with its noun.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,30 @@
+//! Boards and charts as SVG, legible on light and dark pages. The
+//! [guide](crate::guide::pictures) shows each picture.
+//!
+//! ```
+//! use boardmath::{plot, prelude::*};
+//!
+//! let picture = plot::hitting_law(&SnakesBoard::classic(), "turns")?;
+//! let svg = picture.with_title("The classic board").to_string(); // or `save` it
+//! assert!(svg.starts_with("<svg"));
+//! # Ok::<(), boardmath::Error>(())
+//! ```
+
+mod arrows;
+mod chart;
+mod draw;
+mod error;
+mod jumps;
+mod law;
+mod legend;
+mod picture;
+mod race;
+mod survey;
+
+pub use arrows::arrow_board;
+pub use draw::MAX_PICTURED_CELLS;
+pub use error::PlotError;
+pub use law::hitting_law;
+pub use picture::Picture;
+pub use race::{Shading, race_board};
+pub use survey::survey_estimates;

@@ -1,0 +1,5 @@
+//! Pictures are well-formed SVG, and show the right figures in the right places.
+
+mod boards;
+mod charts;
+mod support;
