@@ -5,6 +5,7 @@ mod error;
 mod random;
 
 pub mod arrow;
+pub mod guide;
 #[cfg(feature = "files")]
 pub mod io;
 pub mod markov;

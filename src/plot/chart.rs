@@ -32,7 +32,10 @@ pub(super) fn render(height: f64, draw: impl FnOnce(&Area) -> Drawn) -> Result<G
         drawn.map_err(|error| PlotError::Chart(error.to_string()))?;
     }
     let scale = format!("scale({})", 1.0 / f64::from(FINE));
-    Ok(Group::new().set("transform", scale).set("stroke-linejoin", "round").add(Blob::new(svg)))
+    Ok(Group::new()
+        .set("transform", scale)
+        .set("stroke-linejoin", "round")
+        .add(Blob::new(svg.trim_end())))
 }
 
 /// A panel with room for its axes, and `above` pixels free at the top.

@@ -1,0 +1,13 @@
+//! The manual, one topic a page.
+
+#[cfg(feature = "files")]
+#[doc = include_str!("files.md")]
+pub mod files {}
+
+#[cfg(feature = "plot")]
+#[doc = include_str!("pictures.md")]
+#[doc = include_str!("pictures/classic-board.svg")]
+#[doc = include_str!("pictures/classic-length.svg")]
+#[doc = include_str!("pictures/arrow-board.svg")]
+#[doc = include_str!("pictures/survey.svg")]
+pub mod pictures {}
