@@ -49,6 +49,12 @@ fn tails_match_squaring() -> Outcome {
             assert_accurate(found.survival, truth.survival, step);
             assert_accurate(found.in_play, truth.in_play, step);
         }
+        for (found, truth) in large.steps().zip(small.steps()).take(20_000) {
+            let (found, truth) = (found?, truth?);
+            assert_accurate(found.pmf, truth.pmf, truth.step);
+            assert_accurate(found.cdf, truth.cdf, truth.step);
+            assert_accurate(found.survival, truth.survival, truth.step);
+        }
         for level in [0.001, 0.01, 0.3, 0.5, 0.95] {
             assert_eq!(large.quantile(level)?, small.quantile(level)?, "{level}");
         }

@@ -214,3 +214,36 @@ fn a_level_never_reached_is_told_from_one_reached_too_late() -> Outcome {
     assert_eq!(law.quantile(0.2), Err(MarkovError::StepOverflow));
     Ok(())
 }
+
+/// Stages that are each left with the same small chance, and whose states form a cycle.
+#[test]
+fn far_modes_match_the_negative_binomial() -> Outcome {
+    for (stages, period, odds) in [(2, 1, 3e5), (3, 1, 1e9), (5, 3, 1e6), (2, 2, 1e15)] {
+        let states = stages * period;
+        let moves = (0..states).flat_map(|state| match (state + 1) % period {
+            0 => vec![(state, state + 1, 1.0), (state, state + 1 - period, odds)],
+            _ => vec![(state, state + 1, 1.0)],
+        });
+        let law = HittingLaw::new(&chain(states + 1, moves).walk(0, [states])?)?;
+        let truth = period as u64 * ((stages - 1) as u64 * (odds as u64 + 1) + 1);
+        let mode = law.mode()?.unwrap();
+        assert_accurate(law.pmf(mode)?, law.pmf(truth)?, odds);
+        assert!(mode.abs_diff(truth) <= 1 + truth / 50_000, "{mode} against {truth}");
+    }
+    Ok(())
+}
+
+#[test]
+fn no_sampled_step_beats_the_mode_of_a_stiff_chain() -> Outcome {
+    for seed in 0..200 {
+        let chain = random_chain(seed, 45);
+        let law = HittingLaw::new(&chain.walk(0, [chain.state_count() - 1])?)?;
+        let Some(mode) = law.mode()? else { continue };
+        let (highest, mut rng) = (law.pmf(mode)?, rng(seed));
+        for _ in 0..40 {
+            let step = rng.random::<u64>() >> rng.random_range(8..64);
+            assert!(law.pmf(step)? <= highest * (1.0 + 1e-9), "{seed}: {step} beats {mode}");
+        }
+    }
+    Ok(())
+}

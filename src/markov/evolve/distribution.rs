@@ -4,7 +4,8 @@ use ndarray::{Array1, Array2};
 
 use super::powers::{power, scaled_dense};
 use super::{
-    Chances, Ladder, MAX_SQUARED_STATES, MAX_STEPPING_WORK, Stepper, scaled_vector, unscaled,
+    Chances, Ladder, MAX_SQUARED_STATES, MAX_STEPPING_WORK, Powers, Stepper, scaled_vector,
+    unscaled,
 };
 use crate::markov::matrix::check_limit;
 use crate::markov::reach::{Reach, require_steps};
@@ -102,8 +103,9 @@ fn advanced(
     let stepper = Stepper::new(&Chances::entering(matrix));
     let stepping_work = steps.saturating_mul((matrix.transition_count() + states) as u64);
     let prefers_squaring = |work| work < stepping_work || steps > stepper.horizon();
-    if Ladder::work(states, steps).is_some_and(prefers_squaring) {
-        return Ok(Ladder::default().advance(matrix, vector, steps, |_| false).1);
+    if Powers::work(states, steps).is_some_and(prefers_squaring) {
+        let powers = Powers { matrix, ladder: &Ladder::default() };
+        return Ok(powers.advance(vector, steps, |_| false).1);
     }
 
     let can_leave = |state: usize| matrix.row(state).0.iter().any(|&to| to as usize != state);

@@ -13,8 +13,8 @@ mod sum;
 
 pub(super) use chances::Chances;
 pub use distribution::{MAX_DENSE_STATES, distribution_after, matrix_power, transition_matrix};
-pub(super) use powers::Ladder;
 pub use powers::MAX_SQUARED_STATES;
+pub(super) use powers::{Ladder, Powers, RUNG_LEAPS};
 pub(super) use stepper::{Orbit, Stepper};
 pub(super) use sum::sum;
 

@@ -18,6 +18,7 @@ pub const MAX_SQUARED_STATES: usize = 2_560;
 
 /// Squarings from one kept power to the next. Keeping every power would take six times the memory.
 const RUNG_BITS: u32 = 6;
+pub(in crate::markov) const RUNG_LEAPS: u64 = 1 << RUNG_BITS;
 const RUNGS: usize = u64::BITS.div_ceil(RUNG_BITS) as usize;
 
 /// Rows of a product that one thread takes at a time.
@@ -29,24 +30,44 @@ pub(in crate::markov) struct Ladder {
     rungs: [OnceLock<Array2<f64>>; RUNGS],
 }
 
-impl Ladder {
+/// A matrix with its ladder.
+pub(in crate::markov) struct Powers<'a> {
+    pub(in crate::markov) matrix: &'a TransitionMatrix,
+    pub(in crate::markov) ladder: &'a Ladder,
+}
+
+impl Powers<'_> {
     /// What reaching `steps` costs, in the unit of [`Orbit::work`](super::Orbit::work), unless
     /// the matrix is too large.
     pub(in crate::markov) fn work(states: usize, steps: u64) -> Option<u64> {
         if states > MAX_SQUARED_STATES {
             return None;
         }
-        let (size, rungs) = (states as u64, u64::from(steps.max(1).ilog2() / RUNG_BITS));
+        let (size, rungs) = (states as u64, Self::rung_below(steps) as u64);
         let squarings = rungs * u64::from(RUNG_BITS) * (size.pow(3) / 8 + 8 * size.pow(2) + 500);
-        let vector_products = (rungs + 1) * 32 * (size.pow(2) / 2 + 100);
+        let vector_products = (rungs + 1) * RUNG_LEAPS / 2 * Self::leap_work(states);
         Some(squarings + vector_products)
+    }
+
+    /// What one leap costs, in the same unit.
+    pub(in crate::markov) fn leap_work(states: usize) -> u64 {
+        (states as u64).pow(2) / 2 + 300
+    }
+
+    /// The steps in a leap with this rung.
+    pub(in crate::markov) fn length(rung: usize) -> u64 {
+        RUNG_LEAPS.pow(rung as u32)
+    }
+
+    /// The highest rung whose leap is no longer than `steps`.
+    pub(in crate::markov) fn rung_below(steps: u64) -> usize {
+        (steps.max(1).ilog2() / RUNG_BITS) as usize
     }
 
     /// Advances `vector` by `limit` steps, or only to the first step at which `stop` holds, and
     /// returns that step with its vector. Once `stop` holds it must hold at every later step.
     pub(in crate::markov) fn advance(
         &self,
-        matrix: &TransitionMatrix,
         mut vector: Vec<f64>,
         limit: u64,
         stop: impl Fn(&[f64]) -> bool,
@@ -54,12 +75,12 @@ impl Ladder {
         let (mut step, mut stopped) = (0, None);
         // Makes up to a full set of leaps with one power, and says whether all were made.
         let mut leap_with = |rung: usize| {
-            let length = 1 << (rung as u32 * RUNG_BITS);
-            for _ in 0..1 << RUNG_BITS {
+            let length = Self::length(rung);
+            for _ in 0..RUNG_LEAPS {
                 if length > limit - step {
                     return false;
                 }
-                let next = vector_product(&vector, self.rung(matrix, rung));
+                let next = self.leap(&vector, rung);
                 if stop(&next) {
                     stopped = Some((step + length, next));
                     return false;
@@ -76,10 +97,33 @@ impl Ladder {
         stopped.unwrap_or((step, vector))
     }
 
-    fn rung(&self, matrix: &TransitionMatrix, rung: usize) -> &Array2<f64> {
-        self.rungs[rung].get_or_init(|| match rung.checked_sub(1) {
-            None => scaled_dense(matrix),
-            Some(below) => power(self.rung(matrix, below), 1 << RUNG_BITS),
+    /// A distribution, one leap later.
+    pub(in crate::markov) fn leap(&self, distribution: &[f64], rung: usize) -> Vec<f64> {
+        let mut next = Array1::zeros(distribution.len());
+        for (&chance, row) in distribution.iter().zip(self.rung(rung).rows()) {
+            if chance != 0.0 {
+                next.scaled_add(chance, &row);
+            }
+        }
+        let factor = CERTAIN / next.sum();
+        next.iter().map(|entry| flushed(entry * factor)).collect()
+    }
+
+    /// For each state, the mean of `values` over where play stands `steps` steps later.
+    pub(in crate::markov) fn pull(&self, values: Vec<f64>, steps: u64) -> Vec<f64> {
+        let mut values = Array1::from(values);
+        for rung in 0..RUNGS {
+            for _ in 0..steps / Self::length(rung) % RUNG_LEAPS {
+                values = self.rung(rung).dot(&values).mapv_into(|mean| flushed(mean / CERTAIN));
+            }
+        }
+        values.to_vec()
+    }
+
+    fn rung(&self, rung: usize) -> &Array2<f64> {
+        self.ladder.rungs[rung].get_or_init(|| match rung.checked_sub(1) {
+            None => scaled_dense(self.matrix),
+            Some(below) => power(self.rung(below), RUNG_LEAPS),
         })
     }
 }
@@ -136,15 +180,4 @@ fn product(left: &Array2<f64>, right: &Array2<f64>) -> Array2<f64> {
         }
     });
     result
-}
-
-fn vector_product(vector: &[f64], matrix: &Array2<f64>) -> Vec<f64> {
-    let mut result = Array1::zeros(vector.len());
-    for (&entry, row) in vector.iter().zip(matrix.rows()) {
-        if entry != 0.0 {
-            result.scaled_add(entry, &row);
-        }
-    }
-    let factor = CERTAIN / result.sum();
-    result.iter().map(|entry| flushed(entry * factor)).collect()
 }

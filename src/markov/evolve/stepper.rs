@@ -12,6 +12,9 @@ const BLOCK_ROWS: usize = 1024;
 /// The relative error that steps may gather. The rest of 1e-9 is left for reading the result.
 const ERROR_BUDGET: f64 = 9e-10;
 
+/// Few chains can take an entry from negligible to subnormal in this many steps.
+const STEPS_PER_FLUSH: u64 = 8;
+
 /// Less work than this in a step does not repay waking other threads.
 #[cfg(feature = "parallel")]
 const PARALLEL_WORK: u64 = 400_000;
@@ -62,7 +65,14 @@ impl Stepper {
     }
 
     /// Computes one block of the next vector with its total, and returns the work done.
-    fn fill(&self, block: usize, now: &Blocked, entries: &mut [f64], total: &mut f64) -> u64 {
+    fn fill(
+        &self,
+        block: usize,
+        now: &Blocked,
+        flush: bool,
+        entries: &mut [f64],
+        total: &mut f64,
+    ) -> u64 {
         if *total != 0.0 {
             entries.fill(0.0);
             *total = 0.0;
@@ -73,8 +83,8 @@ impl Stepper {
             return 8 + inputs.len() as u64;
         }
         self.blocks[block].add_product(&now.entries, entries);
-        for entry in entries.iter_mut() {
-            *entry = flushed(*entry);
+        if flush {
+            entries.iter_mut().for_each(|entry| *entry = flushed(*entry));
         }
         *total = sum(entries);
         self.blocks[block].work
@@ -108,7 +118,9 @@ impl Orbit<'_> {
     }
 
     fn fill_spare(&mut self) -> u64 {
-        let fill = |(block, (entries, total))| self.stepper.fill(block, &self.now, entries, total);
+        let flush = self.steps % STEPS_PER_FLUSH == 0;
+        let fill =
+            |(block, (entries, total))| self.stepper.fill(block, &self.now, flush, entries, total);
         let Blocked { entries, totals } = &mut self.spare;
         #[cfg(feature = "parallel")]
         if self.last_work >= PARALLEL_WORK {

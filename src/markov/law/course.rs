@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::LawPoint;
 use crate::markov::evolve::{
-    CERTAIN, Chances, Ladder, Orbit, Stepper, scaled_vector, sum, unscaled,
+    CERTAIN, Chances, Ladder, Orbit, Powers, Stepper, scaled_vector, sum, unscaled,
 };
 use crate::markov::reach::Reach;
 use crate::markov::structure::Fate;
@@ -59,24 +59,29 @@ impl Course {
         self.stepper.get_or_init(|| Stepper::new(&Chances::entering(&self.matrix)))
     }
 
-    pub(super) fn orbit(&self) -> Orbit<'_> {
-        self.stepper().start(self.start_vector())
+    pub(super) fn start_vector(&self) -> Vec<f64> {
+        scaled_vector(self.matrix.state_count(), &self.starts)
     }
 
-    fn start_vector(&self) -> Vec<f64> {
-        scaled_vector(self.matrix.state_count(), &self.starts)
+    /// For each state, the chance of winning in exactly 0 steps.
+    pub(super) fn goal_vector(&self) -> Vec<f64> {
+        scaled_vector(self.matrix.state_count(), &[(self.goal(), 1.0)])
+    }
+
+    pub(super) fn powers(&self) -> Powers<'_> {
+        Powers { matrix: &self.matrix, ladder: &self.ladder }
     }
 
     /// What reaching `step` by squaring costs, if the matrix is small enough.
     pub(super) fn squaring_work(&self, step: u64) -> Option<u64> {
-        Ladder::work(self.in_play, step)
+        Powers::work(self.in_play, step)
     }
 
     /// By squaring, the distribution at step `limit` or at the first step where `stop` holds,
     /// with that step.
     pub(super) fn leap(&self, limit: u64, stop: impl Fn(&Tally) -> bool) -> (u64, Vec<f64>) {
         let stop = |vector: &[f64]| stop(&self.tally_of(vector));
-        self.ladder.advance(&self.matrix, self.start_vector(), limit, stop)
+        self.powers().advance(self.start_vector(), limit, stop)
     }
 
     pub(super) fn tally(&self, orbit: &Orbit<'_>) -> Tally {
@@ -104,6 +109,14 @@ pub(super) struct Tally {
     pub(super) won: f64,
     pub(super) lost: f64,
 }
+
+/// A number read from a tally.
+pub(super) type Part = fn(&Tally) -> f64;
+
+pub(super) const PMF: Part = |tally| tally.just_won;
+pub(super) const CDF: Part = |tally| tally.won;
+pub(super) const SURVIVAL: Part = Tally::not_won;
+pub(super) const EVERY_PART: [Part; 4] = [PMF, CDF, SURVIVAL, |tally| tally.playing];
 
 impl Tally {
     fn new(playing: f64, ends: &[f64]) -> Self {

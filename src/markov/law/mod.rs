@@ -1,7 +1,10 @@
 //! The law of the hitting time: its pmf, CDF, quantiles and mode.
 
 mod course;
+mod far_mode;
 mod mode;
+mod peak;
+mod scout;
 mod seek;
 mod steps;
 mod tail;
@@ -10,9 +13,8 @@ use std::ops::RangeInclusive;
 
 pub use steps::{LawPoint, LawSteps};
 
-use self::course::{Course, Tally};
+use self::course::{CDF, Course, EVERY_PART, PMF, Part, SURVIVAL};
 use self::seek::Level;
-use self::tail::Part;
 use super::reach::Reach;
 use super::{Game, MarkovError};
 
@@ -67,11 +69,6 @@ pub struct HittingLaw {
     shortest: Option<u64>,
 }
 
-const PMF: Part = |tally| tally.just_won;
-const CDF: Part = |tally| tally.won;
-const SURVIVAL: Part = Tally::not_won;
-const IN_PLAY: Part = |tally| tally.playing;
-
 impl HittingLaw {
     /// Reads the game, in time and memory proportional to its transitions.
     ///
@@ -87,7 +84,7 @@ impl HittingLaw {
     /// # Errors
     /// [`MarkovError::HorizonTooFar`] if the game is too large to square and too slow to step.
     pub fn at(&self, step: u64) -> Result<LawPoint, MarkovError> {
-        self.point(step, &[PMF, CDF, SURVIVAL, IN_PLAY])
+        self.point(step, &EVERY_PART)
     }
 
     /// `P(T = step)`.
@@ -160,12 +157,13 @@ impl HittingLaw {
         Ok(first.map(|first| first..=last))
     }
 
-    /// The likeliest step, the first if several tie, or `None` if no goal can be hit. It is proved
-    /// that no step, however late, is likelier by more than the accuracy of the pmf.
+    /// The likeliest step, or `None` if no goal can be hit. It is proved that no step, however
+    /// late, is likelier by more than the accuracy of the pmf. A stiff chain's pmf can be that flat
+    /// for many steps, and the answer is then one of those.
     ///
     /// # Errors
-    /// [`MarkovError::ModeUnproved`] if a later peak is still possible when stepping has to stop,
-    /// or the whole pmf is below 1e-300.
+    /// [`MarkovError::ModeUnproved`] if a later peak is still possible when the work allowed is
+    /// spent, or the whole pmf is below 1e-300.
     pub fn mode(&self) -> Result<Option<u64>, MarkovError> {
         self.shortest.map(|_| mode::mode(&self.course)).transpose()
     }

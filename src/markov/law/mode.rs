@@ -1,57 +1,56 @@
 //! The likeliest hitting time, with a proof that no later step is likelier.
-//!
-//! Let `f(s)` be the greatest chance, from any state, of winning in exactly `s` steps. It never
-//! grows, since each such chance is an average of those for `s - 1`. So no step from `t + s` on has
-//! a pmf above `f(s)` times the chance of being in play at step `t`, whatever the chain's period.
 
 use super::course::Course;
-use crate::markov::evolve::{CERTAIN, Chances, MAX_STEPPING_WORK, Stepper, scaled_vector};
-use crate::markov::{Chain, MarkovError};
+use super::far_mode::search_from;
+use super::peak::Peak;
+use super::scout::Scout;
+use crate::markov::MarkovError;
+use crate::markov::evolve::{CERTAIN, Chances, MAX_STEPPING_WORK, Stepper};
 
-/// A later step must be likelier by this factor to count, so that rounding cannot break a tie.
-const TIE: f64 = 1.0 + 1e-12;
-
-/// The bound may exceed the best pmf by this factor. On a stiff chain both are flat to more digits
-/// than `f64` has.
-const SLACK: f64 = 1.0 + 1e-10;
-
-/// Steps between readings of `f`, each of which goes through every state.
-const STEPS_PER_BOUND: u64 = 16;
+/// Steps between attempts to rule out the rest, each of which reads every state.
+const STEPS_PER_ATTEMPT: u64 = 64;
 
 pub(super) fn mode(course: &Course) -> Result<u64, MarkovError> {
-    let mut forward = course.orbit();
-    let backward_stepper = Stepper::new(&Chances::leaving(&course.matrix));
-    let at_goal = scaled_vector(course.matrix.state_count(), &[(course.goal(), 1.0)]);
-    let mut backward = backward_stepper.start(at_goal);
-
-    let (mut mode, mut best) = (0, 0.0);
-    let mut last_candidate = None;
-    loop {
-        let (step, tally) = (forward.steps(), course.tally(&forward));
-        if tally.just_won > best * TIE {
-            (mode, best) = (step, tally.just_won);
+    let mut peak = Peak::default();
+    let squaring_work = course.squaring_work(1 << 18);
+    let (reached, is_proved) =
+        scan(course, &mut peak, squaring_work.unwrap_or(MAX_STEPPING_WORK) / 2);
+    let unproved = Err(MarkovError::ModeUnproved { reached });
+    if !is_proved {
+        if squaring_work.is_none() {
+            return unproved;
         }
-        if tally.playing <= best || last_candidate == Some(step) {
-            break;
-        }
-        if last_candidate.is_none() {
-            if step % STEPS_PER_BOUND == 0 {
-                let likeliest = backward.vector().iter().copied().fold(0.0, f64::max);
-                if tally.playing * (likeliest / CERTAIN) <= best * SLACK && best > 0.0 {
-                    last_candidate = Some(2 * step + 1);
-                }
-            }
-            backward.advance();
-        }
-        let is_accurate = forward.is_within_horizon() && backward.is_within_horizon();
-        if !is_accurate || forward.work() + backward.work() > MAX_STEPPING_WORK {
-            return Err(MarkovError::ModeUnproved { reached: step });
-        }
-        forward.advance();
+        search_from(course, reached, &mut peak)?;
     }
     // Below this the pmf is not held to a relative error, so its steps cannot be ranked.
-    if best < 1e-300 * CERTAIN {
-        return Err(MarkovError::ModeUnproved { reached: forward.steps() });
+    if peak.pmf < 1e-300 * CERTAIN { unproved } else { Ok(peak.step) }
+}
+
+/// Offers `peak` one step after another. Returns the last, and whether later ones are ruled out.
+fn scan(course: &Course, peak: &mut Peak, budget: u64) -> (u64, bool) {
+    let mut scout = Scout::new(course);
+    let backward_stepper = Stepper::new(&Chances::leaving(&course.matrix));
+    let mut winning = backward_stepper.start(course.goal_vector());
+
+    let (mut last_candidate, mut is_falling) = (None, false);
+    loop {
+        let (step, tally) = (scout.step(), *scout.tally());
+        peak.offer(step, tally.just_won);
+        if last_candidate.is_none()
+            && step % STEPS_PER_ATTEMPT == 0
+            && peak.covers_the_rest(tally.playing, winning.vector())
+        {
+            last_candidate = Some(2 * step);
+        }
+        if is_falling || tally.playing <= peak.pmf || last_candidate == Some(step) {
+            return (step, true);
+        }
+        if !scout.can_advance(budget) || !winning.is_within_horizon() || winning.work() > budget {
+            return (step, false);
+        }
+        if last_candidate.is_none() {
+            winning.advance();
+        }
+        is_falling = scout.advance().is_some_and(|tail| tail.is_falling());
     }
-    Ok(mode)
 }

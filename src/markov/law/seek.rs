@@ -1,44 +1,13 @@
 //! Finds a step of a law by the cheapest route: stepping, bounding the tail, or squaring.
 
-use super::course::{Course, Tally};
-use super::tail::{Bounds, Part, STRIDE, Tail};
-use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK, Orbit};
+use super::course::{CDF, Course, Part, Tally};
+use super::scout::Scout;
+use super::tail::{Bounds, Tail};
+use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK};
 use crate::markov::{Chain, MarkovError, hitting_probability};
-
-/// Until this much work is done, plain steps are cheap enough, and give more digits than a bound.
-const WORK_BEFORE_BOUNDING: u64 = 4_000_000;
 
 /// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a tie.
 const LEVEL_SLACK: f64 = 1e-12;
-
-/// Steps through a law, and now and then looks ahead at its tail.
-struct Scout<'a> {
-    course: &'a Course,
-    orbit: Orbit<'a>,
-    budget: u64,
-    next_look: u64,
-}
-
-impl<'a> Scout<'a> {
-    fn new(course: &'a Course, budget: u64) -> Self {
-        Self { course, orbit: course.orbit(), budget, next_look: STRIDE }
-    }
-
-    fn can_advance(&self) -> bool {
-        self.orbit.is_within_horizon() && self.orbit.work() <= self.budget
-    }
-
-    /// Whether to look at the tail now. Looks grow rarer, so that fruitless ones cost little.
-    fn is_time_to_look(&mut self) -> bool {
-        let is_time = self.orbit.steps() >= self.next_look
-            && self.orbit.work() >= WORK_BEFORE_BOUNDING
-            && self.orbit.steps() + STRIDE <= self.course.stepper().horizon();
-        if is_time {
-            self.next_look = self.orbit.steps() + self.orbit.steps() / 2;
-        }
-        is_time
-    }
-}
 
 /// The tally at `step`, in which at least the `wanted` parts are accurate.
 pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Tally, MarkovError> {
@@ -52,26 +21,22 @@ pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Ta
         None => MAX_STEPPING_WORK,
     };
 
-    let mut scout = Scout::new(course, budget);
-    while scout.orbit.steps() < step && scout.can_advance() {
-        if step - scout.orbit.steps() > STRIDE && scout.is_time_to_look() {
-            let tail = Tail::observe(course, &mut scout.orbit);
-            let bounds = tail.bounds(step);
-            if wanted.iter().all(|&part| bounds.pin(part)) {
-                return Ok(bounds.middle());
-            }
-            if tail.is_settled() && step > course.stepper().horizon() {
-                break;
-            }
-        } else {
-            scout.orbit.advance();
+    let mut scout = Scout::new(course);
+    while scout.step() < step && scout.can_advance(budget) {
+        let Some(tail) = scout.advance() else { continue };
+        let bounds = tail.bounds(step);
+        if bounds.pin(wanted) {
+            return Ok(bounds.middle());
+        }
+        if tail.is_settled() && step > course.stepper().horizon() {
+            break;
         }
     }
-    if scout.orbit.steps() == step {
-        return Ok(course.tally(&scout.orbit));
+    if scout.step() == step {
+        return Ok(*scout.tally());
     }
     if squaring_work.is_none() {
-        return Err(course.too_far(scout.orbit.steps()));
+        return Err(course.too_far(scout.step()));
     }
     let is_over = |tally: &Tally| tally.playing + tally.just_won == 0.0;
     Ok(course.tally_of(&course.leap(step, is_over).1))
@@ -117,35 +82,26 @@ pub(super) fn quantile(course: &Course, level: Level) -> Result<Option<u64>, Mar
 fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
     // Stepping for as long as a modest leap would take wastes at most a constant factor.
     let squaring_work = course.squaring_work(1 << 12);
-    let mut scout = Scout::new(course, squaring_work.unwrap_or(MAX_STEPPING_WORK));
-    loop {
-        let tally = course.tally(&scout.orbit);
-        if level.is_decided(&tally) {
-            return Ok(level.is_reached(&tally).then_some(scout.orbit.steps()));
+    let mut scout = Scout::new(course);
+    while !level.is_decided(scout.tally())
+        && scout.can_advance(squaring_work.unwrap_or(MAX_STEPPING_WORK))
+    {
+        let Some(tail) = scout.advance().filter(|_| !level.is_decided(scout.tally())) else {
+            continue;
+        };
+        if let Some(answer) = reaching_in_tail(&tail, scout.step(), level) {
+            return Ok(answer);
         }
-        if !scout.can_advance() {
+        let last_chance = course.stepper().horizon();
+        if tail.is_settled() && !level.is_decided(&tail.bounds(last_chance).middle()) {
             break;
         }
-        if scout.is_time_to_look() {
-            let mut ahead = scout.orbit.clone();
-            let tail = Tail::observe(course, &mut ahead);
-            // A level that is decided within the stretch is left to plain steps.
-            if !level.is_decided(&course.tally(&ahead)) {
-                if let Some(answer) = reaching_in_tail(&tail, ahead.steps(), level) {
-                    return Ok(answer);
-                }
-                scout.orbit = ahead;
-                let last_chance = tail.bounds(course.stepper().horizon()).middle();
-                if tail.is_settled() && !level.is_decided(&last_chance) {
-                    break;
-                }
-                continue;
-            }
-        }
-        scout.orbit.advance();
+    }
+    if level.is_decided(scout.tally()) {
+        return Ok(level.is_reached(scout.tally()).then_some(scout.step()));
     }
     if squaring_work.is_none() {
-        return Err(course.too_far(scout.orbit.steps()));
+        return Err(course.too_far(scout.step()));
     }
 
     let (step, vector) = course.leap(u64::MAX, |tally| level.is_decided(tally));
@@ -158,8 +114,8 @@ fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovEr
 
 /// What the tail proves about a level that is undecided at step `after`, if anything.
 fn reaching_in_tail(tail: &Tail, after: u64, level: Level) -> Option<Option<u64>> {
-    let surely = |Bounds { low, high }: Bounds| level.is_met(low.won, high.not_won());
-    let possibly = |Bounds { low, high }: Bounds| level.is_met(high.won, low.not_won());
+    let surely = |Bounds { low, high, .. }| level.is_met(low.won, high.not_won());
+    let possibly = |Bounds { low, high, .. }| level.is_met(high.won, low.not_won());
     let end = tail.bounds(u64::MAX);
     if !level.is_met(end.high.won + end.high.playing, end.low.lost) {
         return Some(None);
@@ -170,7 +126,7 @@ fn reaching_in_tail(tail: &Tail, after: u64, level: Level) -> Option<Option<u64>
         return Some(Some(latest));
     }
     // A near tie, which only rounding keeps open: further steps would decide it no better.
-    let is_near_tie = tail.is_settled() && tail.bounds(latest).pin(|tally| tally.won);
+    let is_near_tie = tail.is_settled() && tail.bounds(latest).pin(&[CDF]);
     (is_near_tie && latest - earliest == 1).then(|| {
         Some(if level.is_reached(&tail.bounds(earliest).middle()) { earliest } else { latest })
     })

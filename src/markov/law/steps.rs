@@ -2,7 +2,9 @@
 
 use std::iter::FusedIterator;
 
-use super::course::Course;
+use super::course::{Course, EVERY_PART, Tally};
+use super::scout::Scout;
+use super::tail::Tail;
 use crate::markov::MarkovError;
 use crate::markov::evolve::Orbit;
 
@@ -27,32 +29,46 @@ pub struct LawPoint {
 #[derive(Debug, Clone)]
 pub struct LawSteps<'a> {
     course: &'a Course,
-    orbit: Orbit<'a>,
+    scout: Scout<'a>,
+    /// Once the law has turned geometric, this stands in for stepping.
+    settled_tail: Option<Tail>,
+    /// Takes over from the scout at its horizon.
+    relay: Option<Orbit<'a>>,
     last: Option<LawPoint>,
     has_failed: bool,
 }
 
 impl<'a> LawSteps<'a> {
     pub(super) fn new(course: &'a Course) -> Self {
-        Self { course, orbit: course.orbit(), last: None, has_failed: false }
+        let scout = Scout::new(course);
+        Self { course, scout, settled_tail: None, relay: None, last: None, has_failed: false }
     }
 
-    fn after(&mut self, last: LawPoint) -> Result<LawPoint, MarkovError> {
-        let step = last.step + 1;
-        if self.orbit.is_within_horizon() {
-            self.orbit.advance();
-        } else if self.course.tally(&self.orbit).playing == 0.0 {
-            return Ok(LawPoint { step, pmf: 0.0, ..last });
-        } else if self.course.squaring_work(step).is_some() {
-            // Start afresh from a vector without the rounding of all those steps.
-            self.orbit = self.course.stepper().start(self.course.leap(step, |_| false).1);
-        } else {
-            return Err(self.course.too_far(last.step));
+    /// The tally at `step`, which follows the last one asked for.
+    fn tally(&mut self, step: u64) -> Result<Tally, MarkovError> {
+        if let Some(tail) = &self.settled_tail {
+            let bounds = tail.bounds(step);
+            if bounds.pin(&EVERY_PART) {
+                return Ok(bounds.middle());
+            }
+            self.settled_tail = None;
         }
-        let point = self.course.tally(&self.orbit).point(step);
-        // Rounding must not turn a flat stretch the wrong way.
-        let (cdf, survival) = (point.cdf.max(last.cdf), point.survival.min(last.survival));
-        Ok(LawPoint { cdf, survival, ..point })
+        if step <= self.course.stepper().horizon() {
+            while self.scout.step() < step {
+                self.settled_tail = self.scout.advance().filter(Tail::is_settled);
+            }
+            return Ok(*self.scout.tally());
+        }
+        if self.course.squaring_work(step).is_none() {
+            return Err(self.course.too_far(step - 1));
+        }
+        // Squaring gives a fresh start, without the rounding of all the steps so far.
+        self.relay.take_if(|relay| !relay.is_within_horizon());
+        if let Some(relay) = &mut self.relay {
+            relay.advance();
+        }
+        let fresh = || self.course.stepper().start(self.course.leap(step, |_| false).1);
+        Ok(self.course.tally(self.relay.get_or_insert_with(fresh)))
     }
 }
 
@@ -63,14 +79,15 @@ impl Iterator for LawSteps<'_> {
         if self.has_failed {
             return None;
         }
-        let point = match self.last {
-            None => Ok(self.course.tally(&self.orbit).point(0)),
-            Some(last) => self.after(last),
-        };
-        match point {
-            Ok(point) => self.last = Some(point),
-            Err(_) => self.has_failed = true,
-        }
+        let step = self.last.map_or(0, |last| last.step + 1);
+        let point = self.tally(step).map(|tally| {
+            let point = tally.point(step);
+            // Rounding must not turn a flat stretch the wrong way.
+            let last = self.last.unwrap_or(point);
+            let (cdf, survival) = (point.cdf.max(last.cdf), point.survival.min(last.survival));
+            *self.last.insert(LawPoint { cdf, survival, ..point })
+        });
+        self.has_failed = point.is_err();
         Some(point)
     }
 }
