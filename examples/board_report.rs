@@ -159,7 +159,8 @@ fn jumps(out: &mut dyn Write, board: &SnakesBoard) -> Outcome {
     if effects.is_empty() {
         return Ok(());
     }
-    effects.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+    effects
+        .sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()).then(b.uses.total_cmp(&a.uses)));
     writeln!(out, "\nJumps, by their effect on one player's mean")?;
     writeln!(out, "  {:<24} {:>11} {:>15} {:>9}", "", "uses a game", "mean without it", "change")?;
     for jump in effects.iter().take(MOST_JUMPS) {

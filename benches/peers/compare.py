@@ -76,7 +76,7 @@ def agree(answer: str, reference: str, tolerance: float) -> bool:
 
 def build_ours() -> str:
     """Builds ours.rs as `cargo bench` would, and gives the program's path."""
-    command = "cargo build --release --features files,exact --bench ours --message-format json"
+    command = "cargo build --release --features full --bench ours --message-format json"
     built = subprocess.run(command.split(), cwd=ROOT, stdout=subprocess.PIPE, check=True)
     programs = (json.loads(line).get("executable") for line in built.stdout.splitlines())
     return str(next(filter(None, programs)))

@@ -79,7 +79,9 @@ pub enum Problem {
         found: String,
     },
     /// A number such as `1.000` has two readings.
-    #[error("{0:?} may have a thousands mark or a decimal mark: write it without")]
+    #[error(
+        "{0:?} may have a thousands mark or a decimal mark: write it without one, or add a decimal"
+    )]
     AmbiguousNumber(String),
     /// A count that the file states, or implies, is not the count that it holds.
     #[error("expected {expected} {what}, but found {found}")]
@@ -105,13 +107,13 @@ pub enum Problem {
     /// Two states, or two columns, have one name.
     #[error("the name {0:?} is used twice")]
     RepeatedName(String),
-    /// A state has no moves, and looks like a misspelling of one that has.
+    /// A state is never left or never entered, and looks like a misspelling of another.
     #[error(
-        "{name:?} has no moves and differs from {other:?} only in case: spell them alike, \
-         or give {name:?} a move to itself"
+        "{name:?} looks like a slip for {other:?}: spell them alike or, if it is a state of its \
+         own, give it a move to itself (of 0, if need be)"
     )]
     LookAlike {
-        /// The state without moves.
+        /// The doubtful state.
         name: String,
         /// The state that it resembles.
         other: String,

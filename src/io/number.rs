@@ -4,17 +4,15 @@ use super::error::Problem;
 
 /// A finite number: `0.25`, `.25`, `2.5e-1`, `1/4`, `25%` or, with a decimal comma, `0,25`.
 ///
-/// Semicolons part the cells of a table where the comma is the decimal mark, so `1,250` is
-/// ambiguous only without them.
+/// A number such as `1,250` is refused if its mark is the table's possible `thousands` mark.
 #[inline]
-pub(super) fn real(text: &str, among_semicolons: bool) -> Result<f64, Problem> {
-    match plain(text) {
-        Some(value) => Ok(value),
-        None if !among_semicolons && is_grouped(text, ',') => {
-            Err(Problem::AmbiguousNumber(text.to_owned()))
-        }
-        None => spelled(text).ok_or_else(|| Problem::unexpected("a finite number", text)),
+pub(super) fn real(text: &str, thousands: Option<char>) -> Result<f64, Problem> {
+    if thousands.is_some_and(|mark| is_grouped(text, mark)) {
+        return Err(Problem::AmbiguousNumber(text.to_owned()));
     }
+    plain(text)
+        .or_else(|| spelled(text))
+        .ok_or_else(|| Problem::unexpected("a finite number", text))
 }
 
 /// A whole number of at least 0, also as `12.0` or `1.2E+01`.
@@ -60,11 +58,10 @@ fn spelled(text: &str) -> Option<f64> {
 }
 
 /// Whether `mark` may part the thousands of `text`.
+#[inline]
 fn is_grouped(text: &str, mark: char) -> bool {
-    text.split_once(mark).is_some_and(|(thousands, units)| {
-        (1..=3).contains(&thousands.len())
-            && !thousands.starts_with('0')
-            && units.len() == 3
-            && thousands.bytes().chain(units.bytes()).all(|byte| byte.is_ascii_digit())
-    })
+    let [thousands @ .., found, hundreds, tens, units] = text.as_bytes() else { return false };
+    char::from(*found) == mark
+        && matches!(thousands, [b'1'..=b'9', rest @ ..] if rest.len() <= 2)
+        && thousands.iter().chain([hundreds, tens, units]).all(u8::is_ascii_digit)
 }

@@ -14,6 +14,8 @@ const SAMPLE_ROWS: usize = 100;
 pub(super) struct Table<'a> {
     text: Cow<'a, str>,
     separator: char,
+    /// The mark that may part thousands, unless both are plainly decimal marks.
+    thousands: Option<char>,
     has_quotes: bool,
 }
 
@@ -27,7 +29,13 @@ impl<'a> Table<'a> {
         } else if has_quotes && text.contains(&format!("{separator} ")) {
             text = without_spaces_before_quotes(&text, separator).into();
         }
-        Self { text, separator, has_quotes }
+        // Semicolons part cells where the comma is the decimal mark, and the point parts thousands.
+        let thousands = match separator {
+            ';' if text.contains(";0.") || text.contains("; 0.") => None,
+            ';' => Some('.'),
+            _ => Some(','),
+        };
+        Self { text, separator, thousands, has_quotes }
     }
 
     /// The rows that hold anything.
@@ -37,7 +45,8 @@ impl<'a> Table<'a> {
             .flexible(true)
             .delimiter(self.separator as u8)
             .from_reader(self.text.as_bytes());
-        let row = Row { line: 0, record: StringRecord::new(), separator: self.separator };
+        let Self { separator, thousands, .. } = *self;
+        let row = Row { line: 0, record: StringRecord::new(), separator, thousands };
         Rows { table: self, reader, row, first_line: 1 }
     }
 
@@ -144,6 +153,7 @@ pub(super) struct Row {
     pub line: usize,
     record: StringRecord,
     separator: char,
+    thousands: Option<char>,
 }
 
 impl Row {
@@ -227,7 +237,7 @@ impl Row {
 
     #[inline]
     pub fn real(&self, cell: &str) -> Result<f64, Fault> {
-        number::real(cell, self.separator == ';').map_err(|problem| self.fault(problem))
+        number::real(cell, self.thousands).map_err(|problem| self.fault(problem))
     }
 
     #[inline]

@@ -48,7 +48,7 @@ pub fn hitting_law(game: &impl Game, unit: &str) -> Result<Picture, PlotError> {
     })?;
     let mean = format!("{} {unit} on average", figure(curve.mean));
     let subtitle = match curve.ends {
-        1.0.. => format!("{mean}. The darker bars hold the middle 90% of games"),
+        1.0.. => format!("{mean}. The solid bars hold the middle 90% of games"),
         0.999.. => format!("Nearly every game ends. The marks are for those that do: {mean}"),
         ends => format!("{}% of games end. The marks are for those: {mean}", figure(100.0 * ends)),
     };
@@ -220,12 +220,17 @@ fn draw_cdf(area: &Area, curve: &Curve, step_unit: &str) -> Drawn {
         if curve.marks.get(index + 1).is_some_and(|next| next.step == mark.step) {
             continue;
         }
-        // The lowest mark has no room below it.
-        let (right, down) = if index == 0 { (22, -1) } else { (9, 12) };
+        // The lowest mark has no room below it: its label goes to whichever side has.
+        let Range { start, end } = curve.steps();
+        let (side, right, down) = match index {
+            0 if mark.step as f64 - start > 0.2 * (end - start) => (HPos::Right, -7, -11),
+            0 => (HPos::Left, 22, -1),
+            _ => (HPos::Left, 9, 12),
+        };
         let text = format!("{} by {}", mark.name, figure_of_steps(mark.step));
         let point = EmptyElement::at((mark.step as f64, mark.cdf / unit))
             + Circle::new((0, 0), 4 * FINE, rgb(BLUE).filled())
-            + Text::new(text, (right * FINE, down * FINE), anchored(INK, HPos::Left));
+            + Text::new(text, (right * FINE, down * FINE), anchored(INK, side));
         chart.plotting_area().draw(&point)?;
     }
     Ok(())

@@ -106,11 +106,13 @@ impl Track {
     }
 }
 
-/// A figure for each cell on which a player can rest, and the range of the finite ones.
+/// A figure for each cell on which a player can rest, and the range of the colour scale.
 struct Shades {
     figures: Vec<Option<f64>>,
     low: f64,
     high: f64,
+    /// Whether a few figures lie above `high`.
+    is_capped: bool,
 }
 
 impl Shades {
@@ -124,18 +126,22 @@ impl Shades {
         for &(from, _) in board.jumps().iter().filter(|jump| jump.0 != board.start()) {
             figures[from] = None;
         }
-        let finite = || figures[1..].iter().flatten().copied().filter(|value| value.is_finite());
-        let low = finite().reduce(f64::min).unwrap_or(0.0);
-        let high = finite().reduce(f64::max).unwrap_or(0.0);
-        Ok(Some(Self { figures, low, high }))
+        let mut finite: Vec<f64> = figures[1..].iter().flatten().copied().collect();
+        finite.retain(|value| value.is_finite());
+        finite.sort_by(f64::total_cmp);
+        // Players wait near the goal, and those few cells would leave all others one colour.
+        let outliers = if shading == Shading::Visits { finite.len() / 40 } else { 0 };
+        let low = finite.first().copied().unwrap_or(0.0);
+        let high = finite.iter().rev().nth(outliers).copied().unwrap_or(0.0);
+        Ok(Some(Self { figures, low, high, is_capped: finite.last() > Some(&high) }))
     }
 
     fn fill(&self, cell: usize) -> String {
         match self.figures[cell] {
             None => JUMP_CELL.into(),
             Some(f64::INFINITY) => ENDLESS.into(),
-            Some(_) if self.low == self.high => shade(0.0),
-            Some(value) => shade((value - self.low) / (self.high - self.low)),
+            Some(value) if value <= self.low => shade(0.0),
+            Some(value) => shade(((value - self.low) / (self.high - self.low)).min(1.0)),
         }
     }
 }
@@ -213,7 +219,8 @@ fn rule_mark(board: &SnakesBoard, cell: usize) -> Option<&'static str> {
 fn legend(board: &SnakesBoard, shades: Option<&Shades>, size: Point) -> Legend {
     let mut legend = Legend::below(size);
     if let Some(shades) = shades {
-        legend.scale(&figure(shades.low), &figure(shades.high), shade);
+        let high = format!("{}{}", if shades.is_capped { "≥ " } else { "" }, figure(shades.high));
+        legend.scale(&figure(shades.low), &high, shade);
         if shades.figures.contains(&None) {
             legend.swatch(JUMP_CELL, "a jump starts");
         }

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, rgb, tick};
-use super::draw::{BLUE, INK, ORANGE, WIDTH};
+use super::draw::{BLUE, INK, ORANGE, WIDTH, counted};
 use super::{Picture, PlotError};
 use crate::sampling::theory::{Fraction, Limit};
 use crate::sampling::{Estimate, Tally};
@@ -51,7 +51,8 @@ pub fn survey_estimates(tallies: &[Tally], limit: Option<Limit>) -> Result<Pictu
     })?;
 
     let at_least = if fewest < most { "at least " } else { "" };
-    let subtitle = format!("With 95% intervals, from {at_least}{fewest} boards of each size");
+    let boards = counted(fewest, "board");
+    let subtitle = format!("With 95% intervals, from {at_least}{boards} of each size");
     Ok(Picture::new("Random arrow boards as they grow".into(), subtitle, &body, (WIDTH, HEIGHT)))
 }
 

@@ -45,6 +45,7 @@ fn matrices_come_in_many_layouts() {
     for (text, last) in [
         ("1/2,25%,.25\n1.25e-1,0,7/8\n0,0,100%\n", "2"),
         ("0,5;0,25;0,25\n0,125;0;0,875\n0,000;0,000;1,000\n", "2"),
+        ("0.5;0.25;0.25\n0.125;0;0.875\n0.000;0.000;1.000\n", "2"),
         ("0,1,2\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "2"),
         ("a,0.5,0.25,0.25\nb,0.125,0,0.875\nc,0,0,1\n", "c"),
         ("from/to,a,b,c\nc,,,1\na,0.5,0.25,0.25\nb,0.125,,0.875\n", "c"),
@@ -65,6 +66,9 @@ fn an_edge_list_names_its_states() {
     let chain = read("P,note,To,From\n1,x, \"b, c\",Caf\u{e9}\n1,,Cafe\u{301},\"b, c\"\n").unwrap();
     assert_eq!(names(&chain), ["Caf\u{e9}", "b, c"]);
     assert!(matches!(chain.state("0"), Err(FileError::NoSuchName { .. })));
+
+    let genotypes = read("from,to,count\nAa,AA,1\nAa,Aa,2\nAa,aa,1\nAA,AA,1\naa,aa,0\n").unwrap();
+    assert_eq!(genotypes.into_labelled().state("aa"), Ok(2));
 
     let numbered = read("from,to,p\n10,2,1\n2,0,1\n").unwrap();
     assert_eq!(names(&numbered), ["0", "2", "10"]);
@@ -102,6 +106,9 @@ fn bad_lines_are_named() {
         ("from,to,p\na,b,0,5\n", 2),
         ("from,to,count\na,b,\"1,250\"\n", 2),
         ("from,to,p\nsun,rain,1\nrain,Sun,1\n", 3),
+        ("from,to,count\nsun,rain,1\nrain,sun,1\nSun.,fog,1\n", 4),
+        ("from;to;count\na;b;1.250\na;c;30\n", 2),
+        (",a,b,c\na,NaN,0.5,0.5\nb,0,1,0\nc,0,0,1\n", 2),
         ("a,b,\nb,a,1\n", 1),
     ] {
         assert_eq!(refusal(read(text)).0, Some(line), "{text}");

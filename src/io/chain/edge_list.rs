@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
+
 use super::Entries;
 use super::moves::Moves;
-use super::names::unescaped;
+use super::names::{Names, folded, unescaped};
 use crate::io::error::{Fault, Problem};
 use crate::io::number::is_number;
 use crate::io::table::{Row, Table};
@@ -79,8 +81,7 @@ impl Layout {
 pub(super) fn parse(table: &Table, layout: &Layout) -> Result<Moves, Fault> {
     let mut moves = Moves::new(0, layout.entries);
     let mut rows = table.rows_from(layout.first_line);
-    // Whether each state has a row. Rows of one state tend to come together, which saves a look-up.
-    let (mut has_row, mut from) = (Vec::new(), 0);
+    let (mut mentions, mut from) = (Vec::<Mentions>::new(), 0);
     while let Some(row) = rows.next()? {
         row.check_width(layout.width)?;
         let name = |column| match row.cell(column) {
@@ -88,16 +89,19 @@ pub(super) fn parse(table: &Table, layout: &Layout) -> Result<Moves, Fault> {
             cell => Ok(unescaped(cell)),
         };
         let from_name = name(layout.from)?;
+        // Rows of one state tend to come together, which saves a look-up.
         if moves.names.get(from) != Some(from_name) {
             from = moves.names.number(from_name);
         }
         let to = moves.names.number(name(layout.to)?);
         moves.add(row, from, to, row.real(row.cell(layout.entry))?)?;
-        has_row.resize(moves.names.len(), false);
-        has_row[from] = true;
+        mentions
+            .resize(moves.names.len(), Mentions { line: row.line, left: false, entered: false });
+        mentions[from].left = true;
+        mentions[to].entered = true;
     }
     moves.states = moves.names.len();
-    check_spelling(&moves, &has_row)?;
+    check_spelling(&moves.names, &mentions)?;
     if let Some(renumbered) = moves.names.sort_if_numeric() {
         for m in &mut moves.list {
             (m.from, m.to) = (renumbered[m.from as usize], renumbered[m.to as usize]);
@@ -106,23 +110,27 @@ pub(super) fn parse(table: &Table, layout: &Layout) -> Result<Moves, Fault> {
     Ok(moves)
 }
 
-/// A name typed once in another case would become a dead end that no row sum gives away.
-fn check_spelling(moves: &Moves, has_row: &[bool]) -> Result<(), Fault> {
-    let states = || moves.names.iter().enumerate();
-    let dead_ends: HashMap<String, (usize, &str)> = states()
-        .filter(|&(state, _)| !has_row[state])
-        .map(|(state, name)| (name.to_lowercase(), (state, name)))
+/// Where a state is first named, and in which columns it ever is.
+#[derive(Clone, Copy)]
+struct Mentions {
+    line: usize,
+    left: bool,
+    entered: bool,
+}
+
+/// A name typed once in another case would become a state that no row sum gives away: one that is
+/// never left, or never entered.
+fn check_spelling(names: &Names, mentions: &[Mentions]) -> Result<(), Fault> {
+    let states = || names.iter().zip(mentions);
+    let one_sided: HashMap<_, _, RandomState> = states()
+        .filter(|(_, mentions)| !(mentions.left && mentions.entered))
+        .map(|(name, mentions)| (folded(name), (name, mentions.line)))
         .collect();
-    if dead_ends.is_empty() {
-        return Ok(());
-    }
-    for (state, other) in states() {
-        if let Some(&(dead_end, name)) = dead_ends.get(&other.to_lowercase())
-            && dead_end != state
+    for other in names.iter() {
+        if let Some(&(name, line)) = one_sided.get(&folded(other))
+            && name != other
         {
-            let line = moves.list.iter().find(|m| m.to as usize == dead_end).map(|m| m.line);
-            let problem = Problem::LookAlike { name: name.into(), other: other.into() };
-            return Err(Fault { line, problem });
+            return Err(Problem::LookAlike { name: name.into(), other: other.into() }.on_line(line));
         }
     }
     Ok(())

@@ -17,9 +17,9 @@ pub(super) fn parse(table: &Table) -> Result<Moves, Fault> {
     let states = body.len();
     let header = titles.pop_if(|row| is_header(row, states));
     if header.is_none()
-        && let Some(mistyped) = titles.iter().find(|row| !row.is_title())
+        && let Some(mistyped) = titles.iter().find(|row| !row.is_title() || is_half_numbers(row))
     {
-        return Err(mistyped.is_not("a row of numbers (or a title after a #)"));
+        return Err(mistyping(mistyped));
     }
 
     // The table may stand some columns in from the left.
@@ -76,6 +76,9 @@ fn titles_and_body(table: &Table) -> Result<(Vec<Row>, Vec<Row>), Fault> {
     titles.retain(|row| !row.is_remark());
     let is_numbers = |row: &Row| row.filled().any(is_number) && row.filled().skip(1).all(is_number);
     let Some(first) = titles.iter().position(is_numbers) else {
+        if let Some(mistyped) = titles.iter().find(|row| is_half_numbers(row)) {
+            return Err(mistyping(mistyped));
+        }
         let last = titles.last().ok_or(Problem::Empty("chain"))?;
         return Err(last.is_not("a row of numbers, or a move as from,to,probability"));
     };
@@ -96,6 +99,17 @@ fn titles_and_body(table: &Table) -> Result<(Vec<Row>, Vec<Row>), Fault> {
         }
     }
     Ok((titles, body))
+}
+
+fn is_half_numbers(row: &Row) -> bool {
+    2 * row.filled().filter(|cell| is_number(cell)).count() >= row.filled().count()
+}
+
+/// The fault of a row that is neither a title nor a row of numbers.
+fn mistyping(row: &Row) -> Fault {
+    let bad_cell = row.filled().skip(1).find_map(|cell| row.real(cell).err());
+    let bad_cell = bad_cell.filter(|_| is_half_numbers(row));
+    bad_cell.unwrap_or_else(|| row.is_not("a row of numbers (or a title after a #)"))
 }
 
 /// Whether the first row of numbers holds the states' names, as pandas writes them.

@@ -58,6 +58,16 @@ fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
 }
 
+/// A name without what a slip of the hand changes: case, width, and a full stop at the end.
+pub(super) fn folded(name: &str) -> String {
+    let name = name.trim_end_matches(|end: char| end == '.' || end.is_control());
+    if name.is_ascii() {
+        name.to_lowercase()
+    } else {
+        name.nfkc().collect::<String>().to_lowercase()
+    }
+}
+
 /// The cell for a name: a leading apostrophe keeps it from being run as a formula, or passed over
 /// as a remark.
 pub(super) fn escaped(name: &str) -> Cow<'_, str> {
