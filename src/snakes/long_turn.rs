@@ -98,6 +98,12 @@ struct Stop {
     links: Option<Range<usize>>,
 }
 
+impl Stop {
+    fn is_settled(&self) -> bool {
+        self.pending <= (SETTLED * self.visits).max(f64::MIN_POSITIVE)
+    }
+}
+
 /// Spreads the turn's chance over its positions. It only adds and multiplies chances, and it ends
 /// because the builder has checked that turns do.
 struct Spread<'a> {
@@ -133,7 +139,8 @@ impl<'a> Spread<'a> {
         for stop in &self.stops {
             if stop.links.is_some() {
                 ends.extend(self.board.endings(stop.at, stop.visits / self.total_weight));
-            } else {
+            }
+            if !stop.is_settled() {
                 // Ending the turn here changes the count of turns, but not the rolls that follow.
                 ends.push((stop.at.cell, stop.pending));
             }
@@ -149,8 +156,8 @@ impl<'a> Spread<'a> {
         let mut index = 0;
         while let Some(stop) = self.stops.get(index) {
             // A streak is never cut, since the next turn would forget it.
-            let too_rare = stop.links.is_none() && stop.pending < floor && stop.at.streak == 0;
-            if !too_rare && stop.pending > (SETTLED * stop.visits).max(f64::MIN_POSITIVE) {
+            let too_rare = stop.pending < floor && stop.at.streak == 0;
+            if !too_rare && !stop.is_settled() {
                 self.roll_on(index);
                 rolled = true;
             }

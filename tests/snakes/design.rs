@@ -37,6 +37,29 @@ fn jump_effects_and_visits_match_the_model() {
 }
 
 #[test]
+fn effects_found_all_at_once_match_solving_afresh() {
+    let base = |overshoot| SnakesBoard::builder(400, overshoot).start(2).enter_on([1, 6]);
+    let bases =
+        [base(Overshoot::Stay), base(Overshoot::Bounce), base(Overshoot::Win).roll_again_on([6])];
+    let random =
+        bases.map(|base| WinnableBoards::new(&base.build().unwrap(), 30, 45).unwrap().seeded(1));
+    // The longer pit is too stiff for the shared elimination.
+    for board in random.into_iter().chain([snake_pit(100), snake_pit(200), snake_pit(400)]) {
+        let mean = hitting_time(&board).unwrap();
+        for effect in board.jump_effects().unwrap() {
+            let others = board.jumps().iter().copied().filter(|jump| jump.0 != effect.from);
+            let without = board.to_builder().jumps(others).build().unwrap().turns_left().unwrap()
+                [board.start()];
+            assert_close(effect.mean_without, without, effect);
+            assert!(
+                (effect.change - (without - mean)).abs() <= 1e-9 * mean.max(without),
+                "{effect:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_jump_that_keeps_a_turn_from_being_endless_is_needed() {
     // A roll of 2 from cell 2 bounces back to it, unless the ladder there is taken.
     let builder = SnakesBoard::builder(3, Overshoot::Bounce).die(Die::new([(2, 1.0)]).unwrap());

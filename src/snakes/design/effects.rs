@@ -32,8 +32,9 @@ impl SnakesBoard {
     /// How often each jump is used, and what taking it away would do to the mean, in the order of
     /// [`jumps`](Self::jumps).
     ///
-    /// The board is solved afresh without each jump, since updating one solution would subtract
-    /// nearly equal numbers on a stiff board.
+    /// The means keep the accuracy of [`hitting_time`](crate::markov::hitting_time) on stiff boards
+    /// too. Up to 3,000 jumps share one elimination. With more, or with cell rules, followed jumps
+    /// or a penalty, the board is solved afresh without each jump.
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -52,9 +53,15 @@ impl SnakesBoard {
         let work = self.jumps().len().saturating_mul(self.cells());
         check_limit("jumps times cells", work, MAX_JUMPS_TIMES_CELLS)?;
         let (mean, uses) = (self.mean_turns()?, self.jump_uses()?);
+        let removals = self.removals_at_once();
         let effect = |(index, &(from, to)): (usize, &(usize, usize))| {
-            let mean_without = self.mean_without(index)?;
-            let change = if mean_without == mean { 0.0 } else { mean_without - mean };
+            let (mean_without, change) = match removals[index] {
+                Some(removal) => (removal.mean, removal.change),
+                None => {
+                    let without = self.mean_without(index)?;
+                    (without, if without == mean { 0.0 } else { without - mean })
+                }
+            };
             Ok(JumpEffect { from, to, uses: uses[index], mean_without, change })
         };
         #[cfg(feature = "parallel")]

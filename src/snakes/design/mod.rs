@@ -2,6 +2,7 @@
 
 mod effects;
 mod free_cells;
+mod leave_one_out;
 mod random;
 mod rolls;
 mod shortest;

@@ -20,13 +20,18 @@ const DEFAULT_BOARDS: usize = 20_000;
 const DEFAULT_CELLS: usize = 20_000_000;
 
 /// After this many changes in a row are turned down, one that doubles the miss would be taken.
-const STALL: f64 = 2_000.0;
+const STALL: f64 = 1_000.0;
+
+/// How far a small move takes an end of a jump, and how many cells are drawn to find it a place.
+const NUDGE: usize = 4;
+const DRAWS: usize = 8;
 
 /// A seeded search for a board whose games have a wanted mean length, and spread.
 ///
 /// It moves the ends of one jump at a time, and stops as soon as it is near enough, so much of the
-/// given board survives. The rules stay, snakes stay snakes, and ladders stay ladders. Lengths are
-/// in rounds, which for one player are turns.
+/// given board survives. The rules stay, snakes stay snakes, and ladders stay ladders. Moved
+/// jumps keep to cells of their own, unless the target proves hard: then they may share an end, or
+/// end on the goal. Lengths are in rounds, which for one player are turns.
 ///
 /// ```
 /// use boardmath::{prelude::*, snakes::Tuner};
@@ -134,18 +139,20 @@ impl Tuner {
         let mut current = self.measure(board, self.spread.is_some())?;
         let mut best = current.clone();
         let mut turned_down = 0.0;
-        for _ in 0..self.budget {
+        for tried in 0..self.budget {
             if self.is_met(&best) {
                 break;
             }
-            let Some(board) = vary(&current.board, &kept, &mut rng) else { continue };
+            let may_share_ends = tried > self.budget / 4;
+            let Some(board) = vary(&current.board, &kept, may_share_ends, &mut rng) else {
+                continue;
+            };
             // A board too extreme to measure is of no use.
             let Ok(candidate) = self.measure(board, self.spread.is_some()) else { continue };
             if self.is_met(&candidate) || self.miss(&candidate) < self.miss(&best) {
                 best = candidate.clone();
             }
-            let leeway = 1.0 + f64::powi(turned_down / STALL, 2);
-            if self.miss(&candidate) <= self.miss(&current) * leeway {
+            if self.miss(&candidate) <= self.miss(&current) * self.leeway(turned_down) {
                 (current, turned_down) = (candidate, 0.0);
             } else {
                 turned_down += 1.0;
@@ -187,6 +194,14 @@ impl Tuner {
         Ok(Tuned { board, mean, spread: variance.sqrt() })
     }
 
+    /// By what factor a change may multiply the miss. At first only a great gain will do, which
+    /// keeps the changes few. In the end a loss will, which leads out of dead ends.
+    fn leeway(&self, turned_down: f64) -> f64 {
+        let patience =
+            self.budget.min(DEFAULT_BOARDS) as f64 / self.board.jumps().len().max(20) as f64 / 50.0;
+        (1.0 + turned_down) / (1.0 + turned_down + patience) + (turned_down / STALL).powi(2)
+    }
+
     fn is_met(&self, tuned: &Tuned) -> bool {
         let is_near = |found: f64, wanted: f64| (found - wanted).abs() <= self.tolerance;
         is_near(tuned.mean, self.mean) && self.spread.is_none_or(|s| is_near(tuned.spread, s))
@@ -200,28 +215,33 @@ impl Tuner {
 }
 
 /// The board with one or both ends of one jump moved, unless the move drawn is not allowed.
-fn vary(board: &SnakesBoard, kept: &[usize], rng: &mut SeededRng) -> Option<SnakesBoard> {
+fn vary(
+    board: &SnakesBoard,
+    kept: &[usize],
+    may_share_ends: bool,
+    rng: &mut SeededRng,
+) -> Option<SnakesBoard> {
     let mut jumps = board.jumps().to_vec();
     let is_movable = |&index: &usize| kept.binary_search(&jumps[index].0).is_err();
     let movable: Vec<usize> = (0..jumps.len()).filter(is_movable).collect();
     let index = *movable.choose(rng)?;
     let (from, to) = jumps[index];
 
-    let kind = rng.random_range(0..5_u32);
     let is_free = free_cells(board);
-    let mut moved = |cell: usize, is_near: bool| {
-        let reach = if is_near { 4 } else { board.cells() };
-        let cells = cell.saturating_sub(reach)..=board.cells().min(cell + reach);
-        (0..8).map(|_| rng.random_range(cells.clone())).find(|&cell| is_free[cell])
+    let can_start = |cell: usize| is_free[cell];
+    let can_end =
+        |cell: usize| is_free[cell] || (may_share_ends && board.jump_index(cell).is_none());
+    let reach = if rng.random_bool(0.4) { NUDGE } else { board.cells() };
+    let (moves_start, moves_end) = *[(true, false), (false, true), (true, true)].choose(rng)?;
+    let mut near = |cell: usize, is_allowed: &dyn Fn(usize) -> bool| {
+        let cells = cell.saturating_sub(reach).max(1)..=board.cells().min(cell + reach);
+        (0..DRAWS).map(|_| rng.random_range(cells.clone())).find(|&cell| is_allowed(cell))
     };
-    let new = match kind {
-        0 => (moved(from, true)?, to),
-        1 => (from, moved(to, true)?),
-        2 => (moved(from, false)?, to),
-        3 => (from, moved(to, false)?),
-        _ => (moved(from, false)?, moved(to, false)?),
-    };
-    jumps[index] = new;
-    let keeps_its_kind = new.0.cmp(&new.1) == from.cmp(&to);
-    keeps_its_kind.then(|| board.to_builder().jumps(jumps).build().ok())?
+    let new_from = if moves_start { near(from, &can_start)? } else { from };
+    let new_to = if moves_end { near(to, &can_end)? } else { to };
+    if new_from.cmp(&new_to) != from.cmp(&to) {
+        return None;
+    }
+    jumps[index] = (new_from, new_to);
+    board.to_builder().jumps(jumps).build().ok()
 }
