@@ -1,5 +1,8 @@
 //! The manual, one topic a page.
 
+#[doc = include_str!("race_games.md")]
+pub mod race_games {}
+
 #[cfg(feature = "files")]
 #[doc = include_str!("files.md")]
 pub mod files {}

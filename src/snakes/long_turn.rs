@@ -11,6 +11,9 @@ use super::roll::{Outcome, Position, Then};
 
 /// The most cells on which a turn is followed through runs of extra rolls until their chance
 /// underflows. On larger boards a run is ended, with its turn, once its chance is below 1e-20.
+///
+/// That leaves the rolls as they are, and so the chance of winning. It adds about one turn in
+/// 1e20, which can spoil only a tiny probability that hinges on such a run.
 pub const MAX_CELLS_FOR_FULL_RUNS: usize = 2_000;
 
 /// With these two limits, the whole-number weights of a line stay far from overflow.

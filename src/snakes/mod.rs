@@ -1,4 +1,8 @@
 //! Snakes & Ladders, and other races along a track of cells.
+//!
+//! A [`SnakesBoard`] is a game for one player, so all of [`markov`](crate::markov) applies to it.
+//! A [`Race`] seats several. [`WinnableBoards`] draws boards at random, and a [`Tuner`] searches for
+//! one of a wanted length. The [guide](crate::guide::race_games) has the rules and a tour.
 
 mod board;
 mod builder;

@@ -20,7 +20,10 @@ const DEFAULT_BOARDS: usize = 20_000;
 const DEFAULT_CELLS: usize = 20_000_000;
 
 /// After this many changes in a row are turned down, one that doubles the miss would be taken.
-const STALL: f64 = 1_000.0;
+const STALL: f64 = 1_500.0;
+
+/// Early on, after this many in a row are turned down, one that halves the miss would be taken.
+const CHOOSINESS: f64 = 20.0;
 
 /// How far a small move takes an end of a jump, and how many cells are drawn to find it a place.
 const NUDGE: usize = 4;
@@ -152,7 +155,7 @@ impl Tuner {
             if self.is_met(&candidate) || self.miss(&candidate) < self.miss(&best) {
                 best = candidate.clone();
             }
-            if self.miss(&candidate) <= self.miss(&current) * self.leeway(turned_down) {
+            if self.miss(&candidate) <= self.miss(&current) * self.leeway(tried, turned_down) {
                 (current, turned_down) = (candidate, 0.0);
             } else {
                 turned_down += 1.0;
@@ -194,12 +197,12 @@ impl Tuner {
         Ok(Tuned { board, mean, spread: variance.sqrt() })
     }
 
-    /// By what factor a change may multiply the miss. At first only a great gain will do, which
-    /// keeps the changes few. In the end a loss will, which leads out of dead ends.
-    fn leeway(&self, turned_down: f64) -> f64 {
-        let patience =
-            self.budget.min(DEFAULT_BOARDS) as f64 / self.board.jumps().len().max(20) as f64 / 50.0;
-        (1.0 + turned_down) / (1.0 + turned_down + patience) + (turned_down / STALL).powi(2)
+    /// By what factor a change may multiply the miss. Early on only a great gain will do, which
+    /// keeps the changes few. After many refusals a loss will, which leads out of dead ends.
+    fn leeway(&self, tried: usize, turned_down: f64) -> f64 {
+        let is_choosy = tried < self.budget.min(DEFAULT_BOARDS) / 20;
+        let gain = if is_choosy { turned_down / (turned_down + CHOOSINESS) } else { 1.0 };
+        gain + (turned_down / STALL).powi(2)
     }
 
     fn is_met(&self, tuned: &Tuned) -> bool {

@@ -11,7 +11,7 @@ use self::length::Unit;
 use self::sums::Sums;
 use super::SnakesError;
 use super::error::check_limit;
-use crate::markov::{Game, HittingLaw, LawPoint};
+use crate::markov::{Chain, Game, HittingLaw, LawPoint, TransitionMatrix};
 
 /// The most players that a race may have.
 pub const MAX_PLAYERS: usize = 100;
@@ -49,8 +49,12 @@ impl Race {
     /// [`MAX_STEPPING_WORK`](crate::markov::MAX_STEPPING_WORK).
     pub fn new(game: &impl Game, players: usize) -> Result<Self, SnakesError> {
         check_players(players)?;
-        let law = HittingLaw::new(game)?;
-        let sums = Sums::new(game, &law, players)?;
+        // Several questions follow, and a game's moves may be costly to list.
+        let matrix = TransitionMatrix::of(game)?;
+        let goals = (0..matrix.state_count()).filter(|&state| game.is_goal(state));
+        let game = matrix.walk_from(game.starts(), goals)?;
+        let law = HittingLaw::new(&game)?;
+        let sums = Sums::new(&game, &law, players)?;
         Ok(Self { law, sums })
     }
 
