@@ -7,6 +7,8 @@ mod components;
 mod error;
 mod evolve;
 mod graph;
+#[cfg(feature = "exact")]
+pub mod exact;
 mod labelled;
 mod law;
 mod matrix;

@@ -17,6 +17,10 @@ pub enum Solver {
     Elimination,
     /// Iteration with a certificate. It needs little memory, but gives up on some stiff chains.
     Iteration,
+    /// The closed form `(I - Q)⁻¹·b` by LAPACK's dense LU, refined until it has the same
+    /// certificate as an iteration. It gives up on stiff chains, where its digits are wrong.
+    #[cfg(feature = "lapack")]
+    Lapack,
 }
 
 /// A way in which part of a chain was solved.
@@ -35,12 +39,9 @@ pub enum Method {
     Iteration,
     /// Iteration with a few states set aside and eliminated last, for stiff chains.
     AnchoredIteration,
-}
-
-impl Method {
-    pub(super) fn iterates(&self) -> bool {
-        matches!(self, Self::Iteration | Self::AnchoredIteration)
-    }
+    /// LAPACK's dense LU.
+    #[cfg(feature = "lapack")]
+    Lapack,
 }
 
 impl fmt::Display for Method {
@@ -52,6 +53,8 @@ impl fmt::Display for Method {
             Self::WideElimination => "elimination with a wide exponent",
             Self::Iteration => "iteration",
             Self::AnchoredIteration => "anchored iteration",
+            #[cfg(feature = "lapack")]
+            Self::Lapack => "LAPACK",
         })
     }
 }

@@ -1,7 +1,7 @@
 //! What the graph alone says of each state's future.
 
-use super::TransitionMatrix;
 use super::components::Components;
+use super::{Chain, Game, TransitionMatrix};
 
 /// Whether a goal is hit from a state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,14 @@ pub(super) struct Structure {
 }
 
 impl Structure {
+    pub(super) fn of_game(
+        game: &impl Game,
+        matrix: &TransitionMatrix,
+        roots: impl IntoIterator<Item = usize>,
+    ) -> Self {
+        Self::new(matrix, roots, &goal_flags(game, matrix))
+    }
+
     pub(super) fn new(
         matrix: &TransitionMatrix,
         roots: impl IntoIterator<Item = usize>,
@@ -105,4 +113,8 @@ impl Structure {
         }
         joined
     }
+}
+
+pub(super) fn goal_flags(game: &impl Game, matrix: &TransitionMatrix) -> Vec<bool> {
+    (0..matrix.state_count()).map(|state| game.is_goal(state)).collect()
 }

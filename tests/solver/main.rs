@@ -1,5 +1,7 @@
 //! The linear solver, against exact fractions, closed forms and reference values.
 
+#[cfg(feature = "exact")]
+mod exact;
 mod generated;
 mod large;
 mod limits;
@@ -8,7 +10,13 @@ mod reference;
 
 use boardmath::markov::Solver;
 
-const SOLVERS: &[Solver] = &[Solver::Auto, Solver::Elimination, Solver::Iteration];
+const SOLVERS: &[Solver] = &[
+    Solver::Auto,
+    Solver::Elimination,
+    Solver::Iteration,
+    #[cfg(feature = "lapack")]
+    Solver::Lapack,
+];
 
 /// The promise: a relative 1e-9, or an absolute 1e-300.
 fn is_close(actual: f64, expected: f64) -> bool {

@@ -88,8 +88,7 @@ impl<'a> Analysis<'a> {
     pub fn with_solver(game: &'a impl Game, solver: Solver) -> Result<Self, MarkovError> {
         let starts = start_distribution(game)?;
         let matrix = TransitionMatrix::of(game)?;
-        let structure =
-            Structure::new(&matrix, 0..matrix.state_count(), &goal_flags(game, &matrix));
+        let structure = Structure::of_game(game, &matrix, 0..matrix.state_count());
         Ok(Self::of_parts(matrix, starts, structure, solver))
     }
 
@@ -182,10 +181,6 @@ impl<'a> Analysis<'a> {
     ) -> Result<Array1<f64>, MarkovError> {
         (0..self.matrix.state_count()).map(value).collect()
     }
-}
-
-fn goal_flags(game: &impl Game, matrix: &TransitionMatrix) -> Vec<bool> {
-    (0..matrix.state_count()).map(|state| game.is_goal(state)).collect()
 }
 
 /// The load that counts one unit of time in `state`.

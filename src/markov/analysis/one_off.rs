@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use ndarray::Array1;
 
-use super::{Analysis, goal_flags};
+use super::Analysis;
 use crate::markov::matrix::checked_state_count;
 use crate::markov::solve::{shortcut, sum_of};
-use crate::markov::structure::Structure;
+use crate::markov::structure::{Structure, goal_flags};
 use crate::markov::walk::start_distribution;
-use crate::markov::{Game, MarkovError, Solver, TransitionMatrix};
+use crate::markov::{Chain, Game, MarkovError, Solver, TransitionMatrix};
 
 /// The mean number of steps until the game's goal is hit, to a relative 1e-9.
 ///
@@ -54,8 +54,7 @@ pub fn hitting_times(game: &impl Game) -> Result<Array1<f64>, MarkovError> {
     match times_at_once(game)? {
         Attempt::Solved(times) => Ok(times.into()),
         Attempt::Read(matrix) => {
-            let is_goal = goal_flags(game, &matrix);
-            let structure = Structure::new(&matrix, 0..is_goal.len(), &is_goal);
+            let structure = Structure::of_game(game, &matrix, 0..matrix.state_count());
             Analysis::of_parts(matrix, Vec::new(), structure, Solver::Auto).hitting_times()
         }
     }
@@ -100,6 +99,6 @@ fn from_starts<'a>(
     starts: Vec<(usize, f64)>,
 ) -> Analysis<'a> {
     let roots = starts.iter().map(|&(state, _)| state);
-    let structure = Structure::new(&matrix, roots, &goal_flags(game, &matrix));
+    let structure = Structure::of_game(game, &matrix, roots);
     Analysis::of_parts(matrix, starts, structure, Solver::Auto)
 }

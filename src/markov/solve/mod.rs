@@ -12,6 +12,10 @@ mod cost;
 mod dense;
 mod fronts;
 mod krylov;
+#[cfg(feature = "lapack")]
+mod lapack;
+#[cfg(feature = "exact")]
+pub(super) mod modular;
 mod multifrontal;
 mod ordering;
 mod residual;

@@ -39,8 +39,13 @@ enum Prepared {
     Rows(RowFactors<f64>),
     Dense(FrontFactors),
     Fronts(FrontFactors),
-    Iteration { sweeps: Sweeps, budget: usize },
+    Iteration {
+        sweeps: Sweeps,
+        budget: usize,
+    },
     Anchored(Box<Anchored>),
+    #[cfg(feature = "lapack")]
+    Lapack(super::lapack::DenseLu),
 }
 
 /// A stage's part of a solution.
@@ -55,6 +60,8 @@ impl Stage {
     pub(super) fn new(block: Block<'static>, shape: Shape, solver: Solver) -> Self {
         let chosen = match (solver, shape) {
             (Solver::Iteration, _) => iteration(&block, PATIENCE * Outline::new(&block).sweeps()),
+            #[cfg(feature = "lapack")]
+            (Solver::Lapack, _) => super::lapack::DenseLu::new(&block).map(Prepared::Lapack),
             (_, Shape::ManySmall) => rows(&block, Fill::ANY),
             (_, Shape::OneLarge) => {
                 rows(&block, Fill::narrow(block.len())).or_else(|| match solver {
@@ -64,6 +71,15 @@ impl Stage {
             }
         };
         Self { block, solver, chosen, fallback: OnceLock::new() }
+    }
+
+    /// The most states of small components to put in one stage.
+    pub(super) fn longest_run(solver: Solver) -> usize {
+        match solver {
+            #[cfg(feature = "lapack")]
+            Solver::Lapack => 256,
+            _ => 1 << 16,
+        }
     }
 
     /// `None` if no method gives a result that can be trusted in `f64`.
@@ -187,6 +203,8 @@ impl Prepared {
             Self::Iteration { sweeps, budget } => {
                 proved(Method::Iteration, sweeps.solve(block, side, load, need.tolerance, *budget))
             }
+            #[cfg(feature = "lapack")]
+            Self::Lapack(lu) => proved(Method::Lapack, lu.solve(block, side, load, need.tolerance)),
             Self::Anchored(anchored) => {
                 proved(Method::AnchoredIteration, anchored.solve(side, load, need.tolerance))
             }

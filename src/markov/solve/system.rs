@@ -18,9 +18,6 @@ use crate::markov::{Chain, MarkovError, Method, Report, Solver, TransitionMatrix
 /// Components of up to this many states share a stage with their small neighbours.
 const SMALL_COMPONENT: usize = 32;
 
-/// The most states in such a stage.
-const LONGEST_RUN: usize = 1 << 16;
-
 /// The most multiplications of an elimination in wide floats: about half a minute.
 const MAX_WIDE_WORK: f64 = 3e9;
 
@@ -66,6 +63,14 @@ struct Placed {
     onward: Vec<Link>,
 }
 
+/// A solution in floats, before the check for underflow.
+struct Run {
+    x: Vec<f64>,
+    report: Report,
+    /// The absolute error that certificates allow in the smallest entries.
+    uncovered: f64,
+}
+
 impl System {
     /// Factorises the given components, none of them closed, listed so that moves lead onward.
     pub(crate) fn new<'a>(
@@ -79,7 +84,9 @@ impl System {
             let range = states.len()..states.len() + members.len();
             let is_small = members.len() <= SMALL_COMPONENT;
             match ranges.last_mut() {
-                Some((run, Shape::ManySmall)) if is_small && run.len() < LONGEST_RUN => {
+                Some((run, Shape::ManySmall))
+                    if is_small && run.len() < Stage::longest_run(solver) =>
+                {
                     run.end = range.end
                 }
                 _ => {
@@ -138,7 +145,8 @@ impl System {
     ) -> Option<Solution> {
         let unit = load.iter().copied().fold(Wide::ZERO, Wide::max).magnitude();
         let scaled: Vec<f64> = load.iter().map(|&load| (load / unit).to_f64()).collect();
-        let (x, report) = self.run_stages(side, scaled.clone(), need)?;
+        let run = self.run_stages(side, scaled.clone(), need)?;
+        let x = &run.x;
 
         // A load in every state bounds the stay at once, which saves a solve.
         let steps_per_load =
@@ -147,7 +155,7 @@ impl System {
             stay if side == Side::Ahead && stay < 1e100 => stay,
             _ => self.longest_stay()?,
         };
-        let lost = self.lost_to_underflow(&x, longest_stay, side, &report);
+        let lost = self.lost_to_underflow(&run, longest_stay, side);
         let is_spoilt = |value: &f64| value.is_nan() || *value < 1e14 * lost;
         let is_floored = x.iter().any(is_spoilt)
             && x.iter()
@@ -157,37 +165,35 @@ impl System {
             return None;
         }
         let values = self.by_state(&self.states, x.iter().map(|&value| unit * value.max(0.0)));
-        Some(Solution { values, report, is_floored })
+        Some(Solution { values, report: run.report, is_floored })
     }
 
     /// Each underflow changes a weight by less than the smallest float. The effect on the solution
     /// is at most that, times its largest entry, for each step that a walk stays.
-    fn lost_to_underflow(&self, x: &[f64], longest_stay: f64, side: Side, report: &Report) -> f64 {
+    fn lost_to_underflow(&self, run: &Run, longest_stay: f64, side: Side) -> f64 {
         let heaviest = largest(self.totals.iter().copied()).max(1.0);
         let lightest = self.totals.iter().copied().fold(1.0, f64::min);
         let gain = longest_stay * heaviest / lightest;
         let operations = (self.states.len() as f64 + 4.0).powi(2);
-        let uncertified = match side {
-            _ if !report.methods.iter().any(Method::iterates) && !report.certified => 0.0,
-            Side::Ahead => SMALLEST_CERTIFIED * report.error_bound,
-            Side::Inflow => SMALLEST_CERTIFIED * report.error_bound * gain * x.len() as f64,
+        let uncovered = match side {
+            Side::Ahead => run.uncovered,
+            Side::Inflow => run.uncovered * gain * run.x.len() as f64,
         };
-        operations * gain * (1.0 + largest(x.iter().copied())) * UNDERFLOW + uncertified
+        operations * gain * (1.0 + largest(run.x.iter().copied())) * UNDERFLOW + uncovered
     }
 
     fn longest_stay(&self) -> Option<f64> {
         *self.longest_stay.get_or_init(|| {
             let rough = Need { tolerance: 1e-2, floor: 0.0 };
-            let (steps, _) = self.run_stages(Side::Ahead, self.totals.clone(), rough)?;
-            Some(largest(steps))
+            Some(largest(self.run_stages(Side::Ahead, self.totals.clone(), rough)?.x))
         })
     }
 
-    fn run_stages(&self, side: Side, mut x: Vec<f64>, need: Need) -> Option<(Vec<f64>, Report)> {
+    fn run_stages(&self, side: Side, mut x: Vec<f64>, need: Need) -> Option<Run> {
         // Rounding adds up along a long chain, so there even elimination has to prove itself.
         let verify = elimination_error(x.len()) > (PROMISED_ERROR / 3.0).max(need.tolerance);
         let tolerance = (need.tolerance / self.stages.len() as f64).max(2e-14);
-        let mut report = Report::default();
+        let (mut report, mut uncovered) = (Report::default(), 0.0);
         let mut solve = |Placed { range, stage, onward }: &Placed| {
             let mut load = Vec::with_capacity(range.len() + 1);
             load.extend_from_slice(&x[range.clone()]);
@@ -203,13 +209,14 @@ impl System {
             report.methods.insert(part.method);
             report.error_bound += part.error;
             report.certified &= part.certified;
+            uncovered += if part.certified { part.error * SMALLEST_CERTIFIED } else { 0.0 };
             Some(())
         };
         match side {
             Side::Ahead => self.stages.iter().rev().try_for_each(&mut solve)?,
             Side::Inflow => self.stages.iter().try_for_each(&mut solve)?,
         }
-        Some((x, report))
+        Some(Run { x, report, uncovered })
     }
 
     /// Which entries of the solution are positive, as the graph shows.
