@@ -3,6 +3,7 @@
 
 mod error;
 mod random;
+mod threads;
 
 pub mod arrow;
 pub mod guide;

@@ -90,6 +90,9 @@ pub enum MarkovError {
     /// The answer is finite, but too large for `f64`.
     #[error("the answer is finite, but larger than f64 holds")]
     Overflow,
+    /// An eigenvalue depends on rounding by more than the promised accuracy.
+    #[error("the eigenvalue is too sensitive to rounding to be given to a relative 1e-9")]
+    UnstableEigenvalue,
     /// A question assumes that a goal is hit, and none can be.
     #[error("no goal can be reached from the start")]
     NeverHit,

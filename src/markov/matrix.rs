@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use ndarray::ArrayRef2;
 
+use super::storage::{RowsBuilder, SparseRows};
 use super::{Chain, Clock, MarkovError};
 
 /// The most states that a chain may have.
@@ -29,11 +30,8 @@ const ROW_SUM_TOLERANCE: f64 = 1e-6;
 /// ```
 #[derive(Debug, Clone)]
 pub struct TransitionMatrix {
-    /// Row `s` is `offsets[s]..offsets[s + 1]` of `targets` and `weights`.
-    offsets: Vec<u32>,
-    targets: Vec<u32>,
-    /// Positive, and as given: whole numbers stay whole for exact arithmetic.
-    weights: Vec<f64>,
+    /// Weights are positive, and as given: whole numbers stay whole for exact arithmetic.
+    rows: SparseRows,
     clock: Clock,
 }
 
@@ -56,8 +54,7 @@ impl TransitionMatrix {
         entries: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self, MarkovError> {
         let matrix = Self::from_weights(states, entries)?;
-        for row in 0..states {
-            let sum: f64 = matrix.row(row).1.iter().sum();
+        for (row, &sum) in matrix.totals().iter().enumerate() {
             // The slack lets in a row that is exactly 1e-6 off in decimal.
             if sum != 0.0 && (sum - 1.0).abs() > ROW_SUM_TOLERANCE + 1e-12 {
                 return Err(MarkovError::RowSum { row, sum });
@@ -154,59 +151,65 @@ impl TransitionMatrix {
         clock: Clock,
         mut row: impl FnMut(usize) -> R,
     ) -> Result<Self, MarkovError> {
-        let mut offsets = Vec::with_capacity(checked_state_count(states)? + 1);
-        let (mut targets, mut weights) = (Vec::new(), Vec::new());
-        offsets.push(0);
+        let mut rows = RowsBuilder::new(checked_state_count(states)?);
         for state in 0..states {
-            let mut total = 0.0;
-            for (to, weight) in row(state) {
-                if is_move(state, to, weight, states)? {
-                    check_transition_count(targets.len() + 1)?;
-                    targets.push(to as u32);
-                    weights.push(weight);
-                    total += weight;
+            let room = MAX_TRANSITIONS - rows.entry_count();
+            let total = rows.add_row(|targets, weights| {
+                for (count, (to, weight)) in row(state).into_iter().enumerate() {
+                    if count >= room {
+                        check_transition_count(usize::MAX)?;
+                    }
+                    // The plain case first. An infinite weight shows in the total.
+                    if to < states && weight > 0.0 || is_move(state, to, weight, states)? {
+                        targets.push(to as u32);
+                        weights.push(weight);
+                    }
                 }
-            }
+                Ok(())
+            })?;
             if total == f64::INFINITY {
+                row(state)
+                    .into_iter()
+                    .take(room)
+                    .try_for_each(|(to, weight)| is_move(state, to, weight, states).map(drop))?;
                 return Err(MarkovError::WeightOverflow { state });
             }
-            offsets.push(targets.len() as u32);
         }
-        Ok(Self { offsets, targets, weights, clock })
+        Ok(Self { rows: rows.finish(), clock })
     }
 
     /// The targets of a state's moves and their positive weights, which have a finite sum. Targets
     /// come in any order, and may repeat or be the state itself.
     #[inline]
     pub(crate) fn row(&self, state: usize) -> (&[u32], &[f64]) {
-        let range = self.offsets[state] as usize..self.offsets[state + 1] as usize;
-        (&self.targets[range.clone()], &self.weights[range])
+        self.rows.row(state)
+    }
+
+    /// Like [`row`](Self::row), for hot loops: it looks the storage up once.
+    #[inline]
+    pub(crate) fn row_reader<'a>(&'a self) -> impl Fn(usize) -> (&'a [u32], &'a [f64]) {
+        self.rows.row_reader()
+    }
+
+    /// The sum of each row's weights.
+    #[inline]
+    pub(crate) fn totals(&self) -> &[f64] {
+        self.rows.totals()
     }
 
     /// The rows of `states`, with each target renamed by `index`, and then one empty row.
     pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
-        let rows = || states.iter().map(|&state| self.row(state as usize));
-        let length = rows().map(|row| row.0.len()).sum();
-        let (mut targets, mut weights) = (Vec::with_capacity(length), Vec::with_capacity(length));
-        let mut offsets = Vec::with_capacity(states.len() + 2);
-        offsets.push(0);
-        for row in rows() {
-            targets.extend(row.0.iter().map(|&to| index(to as usize)));
-            weights.extend_from_slice(row.1);
-            offsets.push(targets.len() as u32);
-        }
-        offsets.push(targets.len() as u32);
-        Self { offsets, targets, weights, clock: self.clock }
+        Self { rows: self.rows.renumbered(states, index), clock: self.clock }
     }
 
     pub(crate) fn transition_count(&self) -> usize {
-        self.targets.len()
+        self.rows.entry_count()
     }
 }
 
 impl Chain for TransitionMatrix {
     fn state_count(&self) -> usize {
-        self.offsets.len() - 1
+        self.rows.len()
     }
 
     #[inline]

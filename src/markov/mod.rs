@@ -6,9 +6,9 @@ mod classes;
 mod components;
 mod error;
 mod evolve;
-mod graph;
 #[cfg(feature = "exact")]
 pub mod exact;
+mod graph;
 mod labelled;
 mod law;
 mod matrix;
@@ -16,6 +16,9 @@ mod reach;
 mod report;
 mod simulate;
 mod solve;
+#[cfg(feature = "lapack")]
+mod spectrum;
+mod storage;
 mod structure;
 mod walk;
 
@@ -36,4 +39,6 @@ pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
 pub use report::{Method, Report, Solver};
 pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
+#[cfg(feature = "lapack")]
+pub use spectrum::{MAX_SPECTRUM_STATES, eigenvalues, spectral_gap, tail_decay_rate};
 pub use walk::Walk;

@@ -3,6 +3,9 @@
 use super::components::Components;
 use super::{Chain, Game, TransitionMatrix};
 
+const HITS: u8 = 1;
+const MISSES: u8 = 2;
+
 /// Whether a goal is hit from a state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -58,15 +61,17 @@ impl Structure {
     ) -> Self {
         let components = Components::new(matrix, roots, |state| is_goal[state]);
         let mut fates = vec![Fate::Trapped; is_goal.len()];
-        for (component, members) in components.iter().enumerate() {
-            let (mut hits, mut misses) = (false, false);
-            for &state in members {
-                for &to in matrix.row(state as usize).0 {
-                    let leaves = components.of(to as usize) != Some(component);
-                    hits |= leaves && fates[to as usize].can_hit();
-                    misses |= leaves && fates[to as usize].can_miss();
+        // Empty for the component at hand, so that only the moves out of it count.
+        let mut outlooks = vec![0; is_goal.len()];
+        for members in components.iter() {
+            let (mut outlook, mut seen): (u8, &[u32]) = (0, &[]);
+            for targets in members.iter().map(|&state| matrix.row(state as usize).0) {
+                if !std::ptr::eq(targets, seen) {
+                    outlook = targets.iter().fold(outlook, |all, &to| all | outlooks[to as usize]);
                 }
+                seen = targets;
             }
+            let (hits, misses) = (outlook & HITS != 0, outlook & MISSES != 0);
             let fate = match (hits, misses) {
                 _ if is_goal[members[0] as usize] => Fate::Goal,
                 (true, false) => Fate::Surely,
@@ -74,7 +79,11 @@ impl Structure {
                 (false, true) => Fate::Doomed,
                 (false, false) => Fate::Trapped,
             };
-            members.iter().for_each(|&state| fates[state as usize] = fate);
+            for &state in members {
+                fates[state as usize] = fate;
+                outlooks[state as usize] =
+                    HITS * u8::from(fate.can_hit()) + MISSES * u8::from(fate.can_miss());
+            }
         }
         Self { components, fates }
     }

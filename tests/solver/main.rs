@@ -7,6 +7,8 @@ mod large;
 mod limits;
 mod oracle;
 mod reference;
+#[cfg(feature = "lapack")]
+mod spectrum;
 
 use boardmath::markov::Solver;
 

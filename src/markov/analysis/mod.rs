@@ -15,7 +15,7 @@ use ndarray::Array1;
 pub use one_off::{hitting_probability, hitting_time, hitting_times};
 pub use stationary::stationary_distributions;
 
-use super::solve::{Need, PROMISED_ERROR, Side, Solution, System, Wide, sum};
+use super::solve::{Need, PROMISED_ERROR, Side, Solution, System, Wide};
 use super::structure::{Fate, Structure};
 use super::walk::start_distribution;
 use super::{Chain, Clock, Game, MarkovError, Report, Solver, TransitionMatrix};
@@ -186,7 +186,7 @@ impl<'a> Analysis<'a> {
 /// The load that counts one unit of time in `state`.
 fn time_weight(matrix: &TransitionMatrix, state: usize) -> Wide {
     match matrix.clock() {
-        Clock::Steps => Wide::from(sum(matrix.row(state).1)),
+        Clock::Steps => Wide::from(matrix.totals()[state]),
         Clock::Rates => Wide::ONE,
     }
 }

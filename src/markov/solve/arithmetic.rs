@@ -8,7 +8,7 @@ pub(crate) const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 /// The smallest positive `f64`: the most that one operation loses to underflow.
 pub(crate) const UNDERFLOW: f64 = 5e-324;
 
-/// The most that [`sum`] or [`sum_of`] is off, relatively, on terms of one sign.
+/// The most that a pairwise or compensated sum is off, relatively, on terms of one sign.
 pub(crate) const SUM_ERROR: f64 = 100.0 * ROUNDOFF;
 
 /// All that elimination needs of its numbers. There is no subtraction, so nothing can cancel.
@@ -97,27 +97,7 @@ impl Arithmetic for Pattern {
     }
 }
 
-/// Sums pairwise, so that rounding does not grow with the length, and in lanes, which vectorise.
-#[inline(always)]
-pub(crate) fn sum(values: &[f64]) -> f64 {
-    if values.len() > 512 {
-        return sum_halves(values);
-    }
-    let (chunks, rest) = values.as_chunks::<8>();
-    let tail: f64 = rest.iter().fold(0.0, |sum, value| sum + value);
-    if chunks.is_empty() {
-        return tail;
-    }
-    let lanes = chunks.iter().fold([0.0; 8], |lanes, c| std::array::from_fn(|k| lanes[k] + c[k]));
-    lanes.iter().sum::<f64>() + tail
-}
-
-fn sum_halves(values: &[f64]) -> f64 {
-    let (left, right) = values.split_at(values.len() / 2);
-    sum(left) + sum(right)
-}
-
-/// Like [`sum`], for terms that are not stored; compensated.
+/// A compensated sum, whose rounding does not grow with the number of terms.
 #[inline]
 pub(crate) fn sum_of(terms: impl Iterator<Item = f64>) -> f64 {
     let (high, low) = terms.fold((0.0, 0.0), |(high, low), term| {
@@ -133,10 +113,4 @@ pub(crate) fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let taken = sum - a;
     (sum, (a - (sum - taken)) + (b - taken))
-}
-
-/// The largest absolute value, or NaN if there is one.
-pub(crate) fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
-    // The bits of non-negative floats sort as they do, with NaN on top.
-    f64::from_bits(values.into_iter().map(|value| value.abs().to_bits()).max().unwrap_or(0))
 }

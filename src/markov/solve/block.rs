@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::arithmetic::sum_of;
 use crate::markov::{Chain, TransitionMatrix};
+use crate::threads;
 
 /// Which way to read the equations.
 ///
@@ -47,6 +48,15 @@ impl Block<'_> {
     /// How many states there are, pinned ones included.
     pub(crate) fn len(&self) -> usize {
         self.matrix.state_count()
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        self.len() > 256 && self.matrix.transition_count() / self.len() > self.len() / 4
+    }
+
+    /// How many threads a pass over the rows can use.
+    pub(crate) fn pieces(&self) -> usize {
+        threads::pieces(self.matrix.transition_count(), 200_000)
     }
 
     pub(crate) fn free_states(&self) -> impl DoubleEndedIterator<Item = usize> {

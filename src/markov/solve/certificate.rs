@@ -4,9 +4,10 @@
 //! is within `ε s`, then `x` is within `ε z` of the truth. For times, the right-hand side is such
 //! an `s`, with the truth itself as `z`. Otherwise a rough extra solve finds a witness.
 
-use super::arithmetic::{SUM_ERROR, largest, two_sum};
+use super::arithmetic::{SUM_ERROR, two_sum};
 use super::block::{Block, Side};
 use super::residual::Residual;
+use super::vector::largest;
 
 /// A certificate holds smaller entries only to the error that it allows an entry of this size.
 pub(crate) const SMALLEST_CERTIFIED: f64 = 1e-292;

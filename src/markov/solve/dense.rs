@@ -8,21 +8,24 @@
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
-use super::arithmetic::{Arithmetic, Floats, sum};
+use super::arithmetic::{Arithmetic, Floats};
+use super::vector::{sum, vectorised};
+use crate::threads;
 
 /// With fewer pivots than this, plain loops beat the matrix product.
 const PRODUCT_PIVOTS: usize = 24;
 
-/// A product of fewer multiplications than this is not worth a second thread.
-#[cfg(feature = "parallel")]
-const PARALLEL_WORK: usize = 1 << 21;
+/// A product of fewer multiplications than this is not worth a thread.
+const PARALLEL_WORK: usize = 1 << 20;
 
 /// Eliminates the first `pivots` states of a front, unless a pivot vanishes.
 pub(super) fn eliminate_front(front: &mut [f64], width: usize, pivots: usize) -> Option<()> {
-    let (top, bottom) = front.split_at_mut(pivots * width);
-    reduce(top, width, 0)?;
-    substitute_into(bottom, top, width, 0);
-    Some(())
+    threads::within_pool(front.len() * pivots > 16 * PARALLEL_WORK, || {
+        let (top, bottom) = front.split_at_mut(pivots * width);
+        reduce(top, width, 0)?;
+        substitute_into(bottom, top, width, 0);
+        Some(())
+    })
 }
 
 /// Reduces `rows`, those of the states from `first` on, which hold no earlier state any more.
@@ -57,15 +60,15 @@ fn reduce_plainly(rows: &mut [f64], width: usize, first: usize) -> Option<()> {
 
 /// Substitutes the `reduced` rows, of the states from `first` on, into `rows`.
 fn substitute_into(rows: &mut [f64], reduced: &[f64], width: usize, first: usize) {
-    #[cfg(feature = "parallel")]
-    if rows.len() * (reduced.len() / width) >= PARALLEL_WORK {
-        use rayon::prelude::*;
-        let share = (rows.len() / width).div_ceil(rayon::current_num_threads()).max(16);
-        return rows
-            .par_chunks_mut(share * width)
-            .for_each(|rows| substitute_up_to(width, rows, reduced, width, first));
+    let count = rows.len() / width;
+    let pieces =
+        threads::pieces(rows.len() * (reduced.len() / width), PARALLEL_WORK).min(count / 16);
+    let substitute = |rows: &mut [f64]| substitute_up_to(width, rows, reduced, width, first);
+    if pieces > 1 {
+        threads::map(rows.chunks_mut(count.div_ceil(pieces) * width), substitute);
+    } else if count > 0 {
+        substitute(rows);
     }
-    substitute_up_to(width, rows, reduced, width, first);
 }
 
 /// Like [`substitute_into`], for the columns before `end` alone.
@@ -136,10 +139,4 @@ fn substitute_together<const N: usize>(
     for (column, entry) in rest.iter_mut().enumerate() {
         *entry = (0..N).fold(*entry, |sum, k| sum + multiples[k] * shares[k][column]);
     }
-}
-
-/// Runs `work`, compiled for the widest vectors that this processor has.
-#[inline(always)]
-fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(work)
 }

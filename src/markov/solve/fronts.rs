@@ -18,6 +18,11 @@ impl Front {
         self.pivots.len() + self.border.len()
     }
 
+    /// Its pivots' whole rows, and its border's rows in the pivots' columns.
+    pub(super) fn stored_entries(&self) -> usize {
+        self.pivots.len() * (self.size() + 1 + self.border.len())
+    }
+
     pub(super) fn states(&self) -> impl Iterator<Item = usize> {
         self.pivots.clone().chain(self.border.iter().map(|&state| state as usize))
     }

@@ -6,6 +6,7 @@
 
 mod anchors;
 mod arithmetic;
+mod assembly;
 mod block;
 mod certificate;
 mod cost;
@@ -25,12 +26,14 @@ pub(super) mod shortcut;
 mod stage;
 mod sweeps;
 mod system;
+mod vector;
 mod wide;
 
-pub(super) use arithmetic::{ROUNDOFF, sum, sum_of, two_sum};
+pub(super) use arithmetic::{ROUNDOFF, sum_of, two_sum};
 pub(super) use block::Side;
 pub(super) use residual::PreciseSum;
 pub(super) use system::{Need, Solution, System};
+pub(super) use vector::sum;
 pub(super) use wide::Wide;
 
 /// The relative error that no answer exceeds.

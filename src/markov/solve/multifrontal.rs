@@ -1,10 +1,11 @@
 //! Elimination in dense fronts, each of which hands what is left of it on to a later one.
 
-use ndarray::{aview_mut1, aview1};
-
+use super::assembly::factorise;
 use super::block::{Block, Side, positions};
 use super::dense::eliminate_front;
 use super::fronts::{Front, Links};
+use super::vector::{add_multiple, dot};
+use crate::threads;
 
 /// A block, factorised front by front.
 #[derive(Debug)]
@@ -15,12 +16,6 @@ pub(crate) struct FrontFactors {
     entries: Vec<f64>,
 }
 
-/// What the elimination of a front adds to the rows of its border.
-struct Remainder {
-    front: usize,
-    weights: Vec<f64>,
-}
-
 impl FrontFactors {
     /// Factorises the block as a single front.
     pub(crate) fn dense(block: &Block) -> Option<Self> {
@@ -28,12 +23,18 @@ impl FrontFactors {
         let size = order.len();
         let column = positions(&order, block.len());
         let mut entries = vec![0.0; size * (size + 1)];
-        for (row, &state) in entries.chunks_exact_mut(size + 1).zip(&order) {
-            let (targets, weights) = block.matrix.row(state as usize);
-            for (&to, weight) in targets.iter().zip(weights) {
-                row[size.min(column[to as usize] as usize)] += weight;
-            }
-        }
+        let rows = size.div_ceil(block.pieces()).max(1);
+        threads::map(
+            entries.chunks_mut(rows * (size + 1)).zip(order.chunks(rows)),
+            |(rows, states)| {
+                for (row, &state) in rows.chunks_exact_mut(size + 1).zip(states) {
+                    let (targets, weights) = block.matrix.row(state as usize);
+                    for (&to, weight) in targets.iter().zip(weights) {
+                        row[size.min(column[to as usize] as usize)] += weight;
+                    }
+                }
+            },
+        );
         eliminate_front(&mut entries, size + 1, size)?;
         Some(Self { order, fronts: vec![Front { pivots: 0..size, border: Vec::new() }], entries })
     }
@@ -42,47 +43,7 @@ impl FrontFactors {
     pub(crate) fn sparse(block: &Block, order: Vec<u32>) -> Option<Self> {
         let links = Links::new(block, &order);
         let fronts = links.fronts();
-        let mut entries = Vec::with_capacity(fronts.iter().map(stored_entries).sum());
-        let mut waiting: Vec<Vec<Remainder>> = fronts.iter().map(|_| Vec::new()).collect();
-        let mut place = vec![0; order.len()];
-        let (mut table, mut columns) = (Vec::new(), Vec::new());
-        for (index, front) in fronts.iter().enumerate() {
-            let (size, pivots) = (front.size(), front.pivots.len());
-            let width = size + 1;
-            front.states().zip(0..).for_each(|(state, at)| place[state] = at);
-            table.clear();
-            table.resize(size * width, 0.0);
-            for (row, exit) in table.chunks_exact_mut(width).zip(&links.exits[front.pivots.clone()])
-            {
-                row[size] = *exit;
-            }
-            for link in links.of(front.pivots.clone()) {
-                table[place[link.from as usize] * width + place[link.to as usize]] += link.weight;
-            }
-            for remainder in std::mem::take(&mut waiting[index]) {
-                columns.clear();
-                columns.extend(fronts[remainder.front].border.iter().map(|&s| place[s as usize]));
-                columns.push(size);
-                for (weights, &at) in remainder.weights.chunks_exact(columns.len()).zip(&columns) {
-                    let row = &mut table[at * width..][..width];
-                    columns.iter().zip(weights).for_each(|(&column, weight)| row[column] += weight);
-                }
-            }
-
-            eliminate_front(&mut table, width, pivots)?;
-
-            let (top, bottom) = table.split_at(pivots * width);
-            entries.extend_from_slice(top);
-            let mut weights = Vec::with_capacity(front.border.len() * (width - pivots));
-            for row in bottom.chunks_exact(width) {
-                entries.extend_from_slice(&row[..pivots]);
-                weights.extend_from_slice(&row[pivots..]);
-            }
-            if let Some(&heir) = front.border.first() {
-                let parent = fronts.partition_point(|front| front.pivots.end <= heir as usize);
-                waiting[parent].push(Remainder { front: index, weights });
-            }
-        }
+        let entries = factorise(&links, &fronts)?;
         Some(Self { order, fronts, entries })
     }
 
@@ -99,19 +60,15 @@ impl FrontFactors {
         let mut offset = 0;
         for front in &self.fronts {
             apply(|front, side, x| front.forward(side, x), front, &self.entries[offset..]);
-            offset += stored_entries(front);
+            offset += front.stored_entries();
         }
         for front in self.fronts.iter().rev() {
-            offset -= stored_entries(front);
+            offset -= front.stored_entries();
             apply(|front, side, x| front.backward(side, x), front, &self.entries[offset..]);
         }
         x.fill(0.0);
         self.order.iter().zip(ordered).for_each(|(&state, value)| x[state as usize] = value);
     }
-}
-
-fn stored_entries(front: &Front) -> usize {
-    front.pivots.len() * (front.size() + 1 + front.border.len())
 }
 
 /// One front's part of the factors.
@@ -125,7 +82,7 @@ struct Factored<'a> {
 impl<'a> Factored<'a> {
     fn new(front: &Front, entries: &'a [f64]) -> Self {
         let (pivots, size) = (front.pivots.len(), front.size());
-        let (top, bottom) = entries[..stored_entries(front)].split_at(pivots * (size + 1));
+        let (top, bottom) = entries[..front.stored_entries()].split_at(pivots * (size + 1));
         Self { pivots, size, top, bottom }
     }
 
@@ -176,12 +133,4 @@ impl<'a> Factored<'a> {
             }
         }
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    aview1(a).dot(&aview1(b))
-}
-
-fn add_multiple(factor: f64, row: &[f64], x: &mut [f64]) {
-    aview_mut1(x).scaled_add(factor, &aview1(row));
 }

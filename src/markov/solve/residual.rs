@@ -2,6 +2,8 @@
 
 use super::arithmetic::{ROUNDOFF, UNDERFLOW, two_sum};
 use super::block::{Block, Side};
+use super::vector::{LONG_ROW, gather, vectorised};
+use crate::threads;
 
 /// `b - A x`, for the sum `x` of the vectors subtracted so far.
 #[derive(Debug)]
@@ -28,17 +30,23 @@ impl Residual {
         block: &Block,
         side: Side,
         x: &[f64],
-        negligible: impl Fn(usize) -> f64,
+        negligible: impl Fn(usize) -> f64 + Sync,
     ) {
         match side {
             Side::Ahead => {
-                for state in block.free_states() {
-                    let mut sum = plain_row(block, state, self.values[state], x);
-                    if sum.1 > negligible(state) {
-                        sum = precise_row(block, state, self.values[state], x);
+                let length = block.len().div_ceil(block.pieces()).max(1);
+                let pieces = self.values.chunks_mut(length).zip(self.rounding.chunks_mut(length));
+                threads::map(pieces.zip((0..).step_by(length)), |((values, rounding), first)| {
+                    for ((state, value), rounding) in (first..).zip(values).zip(rounding) {
+                        if !block.pinned[state] {
+                            let mut sum = plain_row(block, state, *value, x);
+                            if sum.1 > negligible(state) {
+                                sum = precise_row(block, state, *value, x);
+                            }
+                            (*value, *rounding) = (sum.0, *rounding + sum.1);
+                        }
                     }
-                    self.set(state, sum);
-                }
+                });
             }
             Side::Inflow => {
                 let mut sums: Vec<_> = self.values.iter().map(|&b| PreciseSum::new(b)).collect();
@@ -48,15 +56,13 @@ impl Residual {
                         sums[state].add_product(-weight, x[state]);
                     }
                 }
-                block.free_states().for_each(|state| self.set(state, sums[state].finish()));
+                for state in block.free_states() {
+                    let (value, rounding) = sums[state].finish();
+                    self.values[state] = value;
+                    self.rounding[state] += rounding;
+                }
             }
         }
-    }
-
-    #[inline]
-    fn set(&mut self, state: usize, (value, rounding): (f64, f64)) {
-        self.values[state] = value;
-        self.rounding[state] += rounding;
     }
 }
 
@@ -64,14 +70,17 @@ impl Residual {
 #[inline]
 fn plain_row(block: &Block, state: usize, load: f64, x: &[f64]) -> (f64, f64) {
     let (targets, weights) = block.matrix.row(state);
-    let own = x[state];
-    let (mut sum, mut size) = (load, load.abs());
-    for (&to, weight) in targets.iter().zip(weights) {
-        let term = weight * (x[to as usize] - own);
-        sum += term;
-        size += term.abs();
-    }
-    (sum, (targets.len() + 3) as f64 * (ROUNDOFF * size + UNDERFLOW))
+    let (sum, size) = if targets.len() < LONG_ROW {
+        let terms =
+            targets.iter().zip(weights).map(|(&to, weight)| weight * (x[to as usize] - x[state]));
+        terms.fold((0.0, 0.0), |(sum, size), term: f64| (sum + term, size + term.abs()))
+    } else {
+        vectorised(
+            #[inline(always)]
+            || gather(targets, weights, x, x[state]),
+        )
+    };
+    (load + sum, (targets.len() + 3) as f64 * (ROUNDOFF * (load.abs() + size) + UNDERFLOW))
 }
 
 fn precise_row(block: &Block, state: usize, load: f64, x: &[f64]) -> (f64, f64) {

@@ -6,11 +6,12 @@
 
 use std::borrow::Cow;
 
-use super::arithmetic::{Floats, largest, sum};
+use super::arithmetic::Floats;
 use super::block::{Block, Side};
 use super::multifrontal::FrontFactors;
 use super::rows::{Equations, Fill, eliminate};
 use super::sweeps::Sweeps;
+use super::vector::largest;
 use super::{PROMISED_ERROR, cost, elimination_error};
 use crate::markov::{Chain, Clock, Game, TransitionMatrix};
 
@@ -31,7 +32,7 @@ pub(crate) fn streamed_times(game: &impl Game) -> Option<Vec<f64>> {
 pub(crate) fn tangled_times(matrix: &TransitionMatrix, is_goal: Vec<bool>) -> Option<Vec<f64>> {
     let block = Block { matrix: Cow::Borrowed(matrix), pinned: is_goal };
     let load = |(state, &is_goal)| {
-        if is_goal { 0.0 } else { time_load(matrix.clock(), sum(matrix.row(state).1)) }
+        if is_goal { 0.0 } else { time_load(matrix.clock(), matrix.totals()[state]) }
     };
     let loads = || block.pinned.iter().enumerate().map(load).collect::<Vec<_>>();
     let times = if cost::dense_elimination(&block) <= cost::shortest_iteration(&block) {

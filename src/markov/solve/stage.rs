@@ -73,11 +73,12 @@ impl Stage {
         Self { block, solver, chosen, fallback: OnceLock::new() }
     }
 
-    /// The most states of small components to put in one stage.
+    /// The most states of small components to put in one stage. LAPACK gets each alone, as its
+    /// pivoting would leave noise where the solution is exactly 0.
     pub(super) fn longest_run(solver: Solver) -> usize {
         match solver {
             #[cfg(feature = "lapack")]
-            Solver::Lapack => 256,
+            Solver::Lapack => 0,
             _ => 1 << 16,
         }
     }

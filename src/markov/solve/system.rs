@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::arithmetic::{UNDERFLOW, WideFloats, largest, sum};
+use super::arithmetic::{UNDERFLOW, WideFloats};
 use super::block::{Block, Side, positions};
 use super::certificate::SMALLEST_CERTIFIED;
 use super::fronts::Link;
@@ -12,6 +12,7 @@ use super::ordering::order_for_rows;
 use super::row_factors::RowFactors;
 use super::rows::Fill;
 use super::stage::{Shape, Stage};
+use super::vector::{largest, sum};
 use super::{PROMISED_ERROR, Wide, elimination_error};
 use crate::markov::{Chain, MarkovError, Method, Report, Solver, TransitionMatrix};
 
@@ -111,7 +112,7 @@ impl System {
             Placed { range, stage: Stage::new(block, shape, solver), onward }
         };
         let stages = ranges.into_iter().map(place).collect();
-        let totals = states.iter().map(|&state| sum(matrix.row(state as usize).1)).collect();
+        let totals = states.iter().map(|&state| matrix.totals()[state as usize]).collect();
         let (longest_stay, wide) = Default::default();
         Self { states, position, component_sizes, stages, solver, totals, longest_stay, wide }
     }

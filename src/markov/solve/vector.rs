@@ -1,0 +1,81 @@
+//! Loops over long vectors, written in lanes so that they vectorise.
+
+use std::array::from_fn;
+
+/// Rows from this length on are worth a [`gather`].
+pub(super) const LONG_ROW: usize = 24;
+
+/// Runs `work`, compiled for the widest vectors that this processor has. Only what is inlined into
+/// it gains.
+#[inline(always)]
+pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(work)
+}
+
+/// Sums pairwise, so that rounding does not grow with the length.
+#[inline(always)]
+pub(crate) fn sum(values: &[f64]) -> f64 {
+    if values.len() > 512 {
+        return sum_halves(values);
+    }
+    let (chunks, rest) = values.as_chunks::<8>();
+    let tail = rest.iter().fold(0.0, |sum, value| sum + value);
+    if chunks.is_empty() {
+        return tail;
+    }
+    total(chunks.iter().fold([0.0; 8], |lanes, chunk| from_fn(|k| lanes[k] + chunk[k]))) + tail
+}
+
+fn sum_halves(values: &[f64]) -> f64 {
+    let (left, right) = values.split_at(values.len() / 2);
+    sum(left) + sum(right)
+}
+
+#[inline(always)]
+fn total([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+#[inline(always)]
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, last_a), (b, last_b)) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
+    let lanes = a.iter().zip(b).fold([0.0; 8], |lanes, (a, b)| from_fn(|k| lanes[k] + a[k] * b[k]));
+    last_a.iter().zip(last_b).fold(total(lanes), |sum, (a, b)| sum + a * b)
+}
+
+/// `x += factor * row`.
+#[inline(always)]
+pub(super) fn add_multiple(factor: f64, row: &[f64], x: &mut [f64]) {
+    x.iter_mut().zip(row).for_each(|(x, entry)| *x += factor * entry);
+}
+
+/// The largest absolute value, or NaN if there is one.
+#[inline(always)]
+pub(super) fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    // The bits of non-negative floats sort as they do, with NaN on top.
+    f64::from_bits(values.into_iter().fold(0, |most, value| most.max(value.abs().to_bits())))
+}
+
+/// `Σ weight·x[target]` over a long row, with the same sum of absolute values, after `shift` is
+/// taken from each `x`.
+#[inline(always)]
+pub(super) fn gather(targets: &[u32], weights: &[f64], x: &[f64], shift: f64) -> (f64, f64) {
+    let term = |to: u32, weight: f64| weight * (x[to as usize] - shift);
+    let ((targets, last_targets), (weights, last_weights)) =
+        (targets.as_chunks::<8>(), weights.as_chunks::<8>());
+    let (mut sums, mut sizes) = ([0.0; 8], [0.0; 8]);
+    for (targets, weights) in targets.iter().zip(weights) {
+        // Neighbouring targets, as a dense row has, are read as one vector.
+        let first = targets[0] as usize;
+        let terms: [f64; 8] = match x.get(first..first + 8) {
+            Some(x) if *targets == from_fn(|k| targets[0] + k as u32) => {
+                from_fn(|k| weights[k] * (x[k] - shift))
+            }
+            _ => from_fn(|k| term(targets[k], weights[k])),
+        };
+        sums = from_fn(|k| sums[k] + terms[k]);
+        sizes = from_fn(|k| sizes[k] + terms[k].abs());
+    }
+    let last = last_targets.iter().zip(last_weights).map(|(&to, &weight)| term(to, weight));
+    last.fold((total(sums), total(sizes)), |(sum, size), term| (sum + term, size + term.abs()))
+}

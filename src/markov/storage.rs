@@ -1,0 +1,149 @@
+//! Sparse rows, which share what they repeat.
+//!
+//! A row that has the same weights as the one before it, as on a board, or the same targets, as in
+//! a dense matrix, points to that row's. Solvers are bound by memory, so this is most of their speed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::solve::sum;
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Span {
+    first_target: u32,
+    first_weight: u32,
+    length: u32,
+}
+
+impl Span {
+    #[inline]
+    fn targets(self) -> Range<usize> {
+        self.first_target as usize..self.first_target as usize + self.length as usize
+    }
+
+    #[inline]
+    fn weights(self) -> Range<usize> {
+        self.first_weight as usize..self.first_weight as usize + self.length as usize
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct SparseRows {
+    spans: Vec<Span>,
+    totals: Vec<f64>,
+    targets: Vec<u32>,
+    /// Shared with the renumbered parts of the matrix.
+    weights: Arc<Vec<f64>>,
+    entry_count: usize,
+}
+
+impl SparseRows {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub(super) fn entry_count(&self) -> usize {
+        self.entry_count
+    }
+
+    #[inline]
+    pub(super) fn row(&self, state: usize) -> (&[u32], &[f64]) {
+        self.row_reader()(state)
+    }
+
+    #[inline]
+    pub(super) fn row_reader<'a>(&'a self) -> impl Fn(usize) -> (&'a [u32], &'a [f64]) {
+        let (spans, targets, weights) = (&self.spans[..], &self.targets[..], &self.weights[..]);
+        #[inline(always)]
+        move |state| (&targets[spans[state].targets()], &weights[spans[state].weights()])
+    }
+
+    #[inline]
+    pub(super) fn totals(&self) -> &[f64] {
+        &self.totals
+    }
+
+    /// The rows of `states`, with each target renamed by `index`, and then one empty row.
+    pub(super) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
+        let mut spans = Vec::with_capacity(states.len() + 1);
+        let (mut targets, mut entry_count) = (Vec::new(), 0);
+        let (mut copied, mut first_target) = (0..0, 0);
+        for span in states.iter().map(|&state| self.spans[state as usize]) {
+            if span.targets() != copied {
+                (copied, first_target) = (span.targets(), targets.len() as u32);
+                targets.extend(self.targets[span.targets()].iter().map(|&to| index(to as usize)));
+            }
+            entry_count += span.length as usize;
+            spans.push(Span { first_target, ..span });
+        }
+        spans.push(Span::default());
+        let totals = states.iter().map(|&state| self.totals[state as usize]).chain([0.0]).collect();
+        Self { spans, totals, targets, weights: Arc::clone(&self.weights), entry_count }
+    }
+}
+
+/// Builds [`SparseRows`] row by row.
+#[derive(Debug)]
+pub(super) struct RowsBuilder {
+    spans: Vec<Span>,
+    totals: Vec<f64>,
+    targets: Vec<u32>,
+    weights: Vec<f64>,
+    entry_count: usize,
+}
+
+impl RowsBuilder {
+    pub(super) fn new(states: usize) -> Self {
+        Self {
+            spans: Vec::with_capacity(states),
+            totals: Vec::with_capacity(states),
+            targets: Vec::with_capacity(4 * states),
+            weights: Vec::new(),
+            entry_count: 0,
+        }
+    }
+
+    /// Adds a row, and returns its total weight.
+    #[inline(always)]
+    pub(super) fn add_row<E>(
+        &mut self,
+        fill: impl FnOnce(&mut Vec<u32>, &mut Vec<f64>) -> Result<(), E>,
+    ) -> Result<f64, E> {
+        fill(&mut self.targets, &mut self.weights)?;
+        let last = self.spans.last().copied().unwrap_or_default();
+        let length = (self.targets.len() - last.targets().end) as u32;
+        let first_target = share(&mut self.targets, last.targets());
+        let first_weight = share(&mut self.weights, last.weights());
+        let span = Span { first_target, first_weight, length };
+        let total = match self.totals.last() {
+            Some(&total) if span.weights() == last.weights() => total,
+            _ => sum(&self.weights[span.weights()]),
+        };
+        self.spans.push(span);
+        self.totals.push(total);
+        self.entry_count += length as usize;
+        Ok(total)
+    }
+
+    pub(super) fn entry_count(&self) -> usize {
+        self.entry_count
+    }
+
+    pub(super) fn finish(self) -> SparseRows {
+        let Self { spans, totals, targets, weights, entry_count } = self;
+        SparseRows { spans, totals, targets, weights: Arc::new(weights), entry_count }
+    }
+}
+
+/// Drops the items after `previous` if they repeat it, and returns where they are now.
+#[inline(always)]
+fn share<T: PartialEq>(items: &mut Vec<T>, previous: Range<usize>) -> u32 {
+    let (old, new) = items[previous.start..].split_at(previous.len());
+    if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old == new) {
+        items.truncate(previous.end);
+        previous.start as u32
+    } else {
+        previous.end as u32
+    }
+}

@@ -1,0 +1,39 @@
+//! The one place that knows whether there are threads.
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// How many pieces of work can run at once.
+pub(crate) fn count() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
+/// `work` of each item, in order. A single item stays on this thread, and starts no other.
+pub(crate) fn map<T: Send, U: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    let items: Vec<T> = items.into_iter().collect();
+    #[cfg(feature = "parallel")]
+    if items.len() > 1 {
+        return items.into_par_iter().map(work).collect();
+    }
+    items.into_iter().map(work).collect()
+}
+
+/// How many pieces to cut a job into: one for each thread, if each gets `least` of its `size`.
+pub(crate) fn pieces(size: usize, least: usize) -> usize {
+    if size < 2 * least { 1 } else { count().min(size / least) }
+}
+
+/// Runs `work` on one of the threads if it `forks` often: from there, forking wakes no sleeper.
+pub(crate) fn within_pool<R: Send>(forks: bool, work: impl FnOnce() -> R + Send) -> R {
+    match forks {
+        #[cfg(feature = "parallel")]
+        true => rayon::scope(|_| work()),
+        _ => work(),
+    }
+}
