@@ -4,8 +4,8 @@ use ndarray::{Array2, Axis};
 use ndarray_linalg::{EigVals, c64};
 
 use super::components::Components;
-use super::evolve::require_steps;
 use super::matrix::check_limit;
+use super::reach::require_steps;
 use super::solve::PROMISED_ERROR;
 use super::structure::{Fate, Structure};
 use super::walk::start_distribution;
