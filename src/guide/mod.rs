@@ -1,5 +1,8 @@
 //! The manual, one topic a page.
 
+#[doc = include_str!("accuracy.md")]
+pub mod accuracy {}
+
 #[doc = include_str!("race_games.md")]
 pub mod race_games {}
 
