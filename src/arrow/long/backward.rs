@@ -2,6 +2,7 @@
 //! the path.
 
 use super::draft::{Draft, Price, Step, Taken};
+use super::exhaustive::{Rules, set_of};
 use super::incidence::Incidence;
 use crate::arrow::hash::random_word;
 use crate::arrow::{Geometry, Shape};
@@ -28,6 +29,23 @@ impl<G: Geometry> Backward<G> {
         let mut draft = Self { shape, start, incidence, is_used, used: Taken::new() };
         draft.use_lines(shape.index_of(shape.goal()) as u32);
         draft
+    }
+
+    /// The rules of an empty draft on a board of at most 128 lines.
+    pub(super) fn rules(&self) -> Rules {
+        let lines_of = |cell: u32| set_of(self.incidence.lines_through(cell).iter().copied());
+        let steps_from = |line: u32| {
+            let cells = self.incidence.cells_on(line).iter().filter(|&&cell| cell != self.start);
+            cells.map(|&cell| (cell, lines_of(cell))).collect()
+        };
+        let lines = 0..self.incidence.line_count() as u32;
+        let first = set_of(self.used.latest().iter().copied());
+        Rules {
+            steps: lines.clone().map(steps_from).collect(),
+            first,
+            stock: set_of(lines) & !first,
+            finishers: lines_of(self.start),
+        }
     }
 
     fn use_lines(&mut self, cell: u32) {
@@ -59,15 +77,9 @@ impl<G: Geometry> Draft for Backward<G> {
     }
 
     #[inline(always)]
-    fn takes(&self, cell: Step) -> Option<usize> {
-        let lines = self.unused_lines(cell).count();
-        (lines > 0 && cell != self.start).then_some(lines)
-    }
-
-    #[inline(always)]
     fn price(&self, cell: Step, limit: i64) -> Option<Price> {
-        let cost = LINE * self.takes(cell)? as i64;
-        (cost <= limit).then(|| {
+        let cost = LINE * self.unused_lines(cell).count() as i64;
+        (cost > 0 && cost <= limit && cell != self.start).then(|| {
             let words = self.unused_lines(cell).map(|line| random_word(0, line.into()));
             Price { cost, discount: 0, fingerprint: words.fold(0, |all, word| all ^ word) }
         })
@@ -75,14 +87,6 @@ impl<G: Geometry> Draft for Backward<G> {
 
     fn uncertainty(&self) -> i64 {
         LINE
-    }
-
-    fn stock(&self) -> usize {
-        self.is_used.len() - self.used.len()
-    }
-
-    fn latest(&self) -> &[u32] {
-        self.used.latest()
     }
 
     fn advance(&mut self, cell: Step) {

@@ -28,20 +28,11 @@ pub(super) trait Draft {
     /// Lists the steps to consider next. Some may prove illegal.
     fn steps(&self, visit: impl FnMut(Step));
 
-    /// How much of the stock a step takes, or `None` if it is illegal.
-    fn takes(&self, step: Step) -> Option<usize>;
-
     /// The price of a step. `None` if it is illegal, or perhaps if it is above `limit`.
     fn price(&self, step: Step, limit: i64) -> Option<Price>;
 
     /// How far apart, in the units of a price, two drafts can be and still be equally promising.
     fn uncertainty(&self) -> i64;
-
-    /// How much of the stock is left, which bounds the number of further steps.
-    fn stock(&self) -> usize;
-
-    /// The numbers of the things that the latest step took.
-    fn latest(&self) -> &[u32];
 
     /// Takes a legal step.
     fn advance(&mut self, step: Step);
@@ -79,10 +70,6 @@ pub(super) struct Taken {
 impl Taken {
     pub(super) fn new() -> Self {
         Self { items: Vec::new(), marks: Vec::new() }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.items.len()
     }
 
     pub(super) fn begin_step(&mut self) {

@@ -1,78 +1,81 @@
 //! The depth-first search that proves a length to be the greatest.
 
-use super::draft::{Draft, Step};
-use crate::arrow::hash::random_word;
+use super::draft::Step;
 
-/// The most entries in the table of drafts already searched: about 50 MB.
-const MOST_REMEMBERED: usize = 1 << 20;
+/// Things from the stock of a small draft, one bit each.
+pub(super) type Set = u128;
 
-/// The longest draft that can finish and begins with one of the `first_steps`, if it is longer
-/// than `best`; otherwise `best`. The things in the stock must have numbers below 128.
-pub(super) fn longest(draft: &mut impl Draft, first_steps: &[Step], best: Vec<Step>) -> Vec<Step> {
-    let searched = vec![Searched::default(); draft.stock().pow(3).clamp(1, MOST_REMEMBERED)];
-    let mut search = Search { trail: Vec::new(), pending: first_steps.to_vec(), best, searched };
-    search.try_pending(draft, 0, 0);
-    search.best
+pub(super) fn set_of(things: impl IntoIterator<Item = u32>) -> Set {
+    things.into_iter().fold(0, |set, thing| set | 1 << thing)
 }
 
-struct Search {
+/// How a [`Draft`](super::draft::Draft) grows, where its stock fits a [`Set`].
+pub(super) struct Rules {
+    /// For each thing, the steps that start from it, each with what it takes from a full stock.
+    pub(super) steps: Vec<Vec<(Step, Set)>>,
+    /// What the first step may start from.
+    pub(super) first: Set,
+    pub(super) stock: Set,
+    /// A draft can finish when its latest step took one of these.
+    pub(super) finishers: Set,
+}
+
+impl Rules {
+    /// A longest draft that can finish: `known`, unless there is a longer one.
+    pub(super) fn longest(&self, known: Vec<Step>) -> Vec<Step> {
+        let mut search = Search { rules: self, trail: Vec::new(), best: known };
+        search.extend(self.stock, self.first, self.stock.count_ones() as usize);
+        search.best
+    }
+}
+
+struct Search<'a> {
+    rules: &'a Rules,
     trail: Vec<Step>,
-    /// The steps still to try, at every depth of the trail.
-    pending: Vec<Step>,
     best: Vec<Step>,
-    /// A hash table in which a newcomer evicts. Entries are whole, so a match is never false.
-    searched: Vec<Searched>,
 }
 
-/// Drafts that have taken the same things, and the same ones last, have the same future.
-#[derive(Clone, Copy, Default)]
-struct Searched {
-    taken: u128,
-    latest: u128,
-    steps: usize,
-}
-
-impl Search {
-    /// Tries the pending steps from place `floor` on, for a draft that has `taken` a set of things.
-    fn try_pending(&mut self, draft: &mut impl Draft, floor: usize, taken: u128) {
-        while self.pending.len() > floor
-            && let Some(step) = self.pending.pop()
-        {
-            draft.advance(step);
-            self.trail.push(step);
-            if self.trail.len() > self.best.len() && draft.can_finish() {
-                self.best.clone_from(&self.trail);
+impl Search<'_> {
+    /// `ceiling` counts the steps so far and the things in `stock`. Every step takes a thing, so
+    /// no draft from here has more steps than that.
+    fn extend(&mut self, stock: Set, mut latest: Set, ceiling: usize) {
+        let rules = self.rules;
+        if self.trail.len() > self.best.len() && latest & rules.finishers != 0 {
+            self.best.clone_from(&self.trail);
+        }
+        if stock & rules.finishers == 0 {
+            return;
+        }
+        while latest != 0 {
+            for &(step, wanted) in &rules.steps[latest.trailing_zeros() as usize] {
+                let taken = wanted & stock;
+                if taken == 0 {
+                    continue;
+                }
+                let ceiling = ceiling + 1 - taken.count_ones() as usize;
+                if ceiling > self.best.len() {
+                    self.trail.push(step);
+                    self.extend(stock ^ taken, taken, ceiling);
+                    self.trail.pop();
+                }
             }
-
-            let latest = draft.latest().iter().fold(0, |set, &thing| set | 1 << thing);
-            if self.is_new(Searched { taken: taken | latest, latest, steps: self.trail.len() }) {
-                // Each step takes something, so a draft that beats the best can spare only so much.
-                let spare = (self.trail.len() + 1 + draft.stock()).saturating_sub(self.best.len());
-                let floor = self.pending.len();
-                draft.steps(|step| {
-                    if draft.takes(step).is_some_and(|things| things < spare) {
-                        self.pending.push(step);
-                    }
-                });
-                self.try_pending(draft, floor, taken | latest);
-            }
-
-            self.trail.pop();
-            draft.retreat();
+            latest &= latest - 1;
         }
     }
+}
 
-    /// Remembers a draft, unless one with its future and at least its steps was searched.
-    fn is_new(&mut self, draft: Searched) -> bool {
-        let fold = |set: u128| random_word(set as u64, (set >> 64) as u64);
-        let slot =
-            random_word(fold(draft.taken), fold(draft.latest)) as usize % self.searched.len();
-        let old = &mut self.searched[slot];
-        let is_new =
-            (old.taken, old.latest) != (draft.taken, draft.latest) || old.steps < draft.steps;
-        if is_new {
-            *old = draft;
+#[cfg(test)]
+mod tests {
+    use super::super::{backward::Backward, forward::Forward};
+    use crate::arrow::{Plane, Shape, Torus};
+
+    #[test]
+    fn it_needs_no_head_start() {
+        for (size, plane, torus) in [(3, 7, 6), (5, 18, 13), (7, 35, 21)] {
+            let forward = Forward::new(Shape::<Plane>::new(size).unwrap()).rules();
+            assert_eq!(forward.longest(Vec::new()).len() + 1, plane);
+            let backward = Backward::new(Shape::<Torus>::new(size).unwrap()).rules();
+            assert_eq!(backward.longest(Vec::new()).len() + 1, torus);
         }
-        is_new
     }
 }

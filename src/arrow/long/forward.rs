@@ -1,6 +1,7 @@
 //! Drafts that grow from the start. Their stock is the cells that no ray has covered.
 
 use super::draft::{Draft, Price, Step, Taken};
+use super::exhaustive::{Rules, set_of};
 use super::incidence::Incidence;
 use super::worth::Worth;
 use crate::arrow::hash::random_word;
@@ -118,6 +119,27 @@ impl<G: Geometry> Forward<G> {
         }
     }
 
+    /// The rules of an empty draft on a board of at most 128 cells.
+    pub(super) fn rules(&self) -> Rules {
+        let shape = self.shape;
+        let steps_from = |cell: G::Cell| {
+            let legal = Arrow::<G>::all().filter(|&arrow| !shape.aims_at(cell, arrow, shape.goal()));
+            let steps = legal.map(|arrow| {
+                let step = shape.index_of(cell) * Self::DIRECTIONS + arrow.index();
+                (step as Step, set_of(shape.ray(cell, arrow).map(|to| shape.index_of(to) as u32)))
+            });
+            steps.filter(|&(_, cells)| cells != 0).collect()
+        };
+        let (start, goal) = (set_of(self.covered.latest().iter().copied()), set_of([self.goal]));
+        let goal_lines = self.incidence.lines_through(self.goal).iter();
+        Rules {
+            steps: shape.cells().map(steps_from).collect(),
+            first: start,
+            stock: set_of(0..self.free.end) & !start & !goal,
+            finishers: set_of(goal_lines.flat_map(|&line| self.incidence.cells_on(line)).copied()),
+        }
+    }
+
     /// A cell of the latest ray that is in line with the goal.
     fn finishing_cell(&self) -> Option<u32> {
         let goal_lines = self.incidence.lines_through(self.goal);
@@ -149,18 +171,6 @@ impl<G: Geometry> Draft for Forward<G> {
     }
 
     #[inline(always)]
-    fn takes(&self, step: Step) -> Option<usize> {
-        let (mut ray, mut cells) = (Self::ray(step), 0);
-        while let Some(cell) = self.next_on(&mut ray) {
-            if cell == self.goal {
-                return None;
-            }
-            cells += 1;
-        }
-        (cells > 0).then_some(cells)
-    }
-
-    #[inline(always)]
     fn price(&self, step: Step, limit: i64) -> Option<Price> {
         let mut ray = Self::ray(step);
         let own_family = ray.direction.min(Self::DIRECTIONS - 1 - ray.direction);
@@ -187,16 +197,6 @@ impl<G: Geometry> Draft for Forward<G> {
 
     fn uncertainty(&self) -> i64 {
         self.worth.uncertainty()
-    }
-
-    #[inline]
-    fn stock(&self) -> usize {
-        self.free.end as usize - self.covered.len() - 1
-    }
-
-    #[inline]
-    fn latest(&self) -> &[u32] {
-        self.covered.latest()
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::backward::Backward;
 use super::beam::Beam;
 use super::draft::{Draft, Step, replay, searchable};
-use super::exhaustive;
+use super::exhaustive::Rules;
 use super::forward::Forward;
 use super::path::Path;
 use crate::arrow::hash::board_key;
@@ -76,9 +76,10 @@ impl ArrowBoard {
     pub fn longest(size: usize) -> Result<Self, ArrowError> {
         let shape = Shape::with_cell_limit(size, MAX_LONGEST_PLANE.pow(2) as u64)?;
         let mut draft = Forward::new(shape);
-        // The two first steps, east and south, are mirror images.
-        let first_steps = &legal_steps(&draft)[..1];
-        Path::new(shape, longest_path(&mut draft, first_steps))?.board()
+        let mut rules = draft.rules();
+        // The two steps from the start, east and south, are mirror images.
+        rules.steps[shape.index_of(shape.start())].pop();
+        Path::new(shape, longest_path(&mut draft, &rules))?.board()
     }
 }
 
@@ -98,8 +99,8 @@ impl TorusBoard {
     pub fn longest(size: usize) -> Result<Self, ArrowError> {
         let shape = Shape::with_cell_limit(size, MAX_LONGEST_TORUS.pow(2) as u64)?;
         let mut draft = Backward::new(shape);
-        let first_steps = legal_steps(&draft);
-        Path::new(shape, longest_path(&mut draft, &first_steps))?.board()
+        let rules = draft.rules();
+        Path::new(shape, longest_path(&mut draft, &rules))?.board()
     }
 }
 
@@ -139,14 +140,7 @@ fn spend(draft: &mut impl Draft, mut budget: u64, seed: u64) -> Vec<Step> {
     best
 }
 
-fn legal_steps(draft: &impl Draft) -> Vec<Step> {
-    let mut steps = Vec::new();
-    draft.steps(|step| steps.extend(draft.takes(step).map(|_| step)));
-    steps
-}
-
-fn longest_path<D: Draft>(draft: &mut D, first_steps: &[Step]) -> Vec<D::Cell> {
+fn longest_path<D: Draft>(draft: &mut D, rules: &Rules) -> Vec<D::Cell> {
     let head_start = spend(draft, HEAD_START_BUDGET, 0);
-    let steps = exhaustive::longest(draft, first_steps, head_start);
-    replay(draft, &steps)
+    replay(draft, &rules.longest(head_start))
 }
