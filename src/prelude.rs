@@ -1,5 +1,6 @@
 //! The traits, the boards and the headline calls: `use boardmath::prelude::*`.
 
+pub use crate::arrow::BoardGraph;
 pub use crate::arrow::{ArrowBoard, Board, CubeBoard, Direction, FlatBoard, Heading, TorusBoard};
 pub use crate::markov::{
     Analysis, Chain, Game, TransitionMatrix, hitting_probability, hitting_time, hitting_times,

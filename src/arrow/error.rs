@@ -119,6 +119,76 @@ pub enum ArrowError {
     /// A count does not fit its type.
     #[error("there are too many shortest games to count in 128 bits")]
     TooManyGames,
+    /// A board's graph is too large to build.
+    #[error("the graph of this board of size {size} is past the limit of {limit} nodes or edges")]
+    GraphTooLarge {
+        /// The board's size.
+        size: usize,
+        /// How many nodes, and how many edges, are allowed.
+        limit: usize,
+    },
+    /// A root of a graph is not one of its nodes.
+    #[error("root {root} is not among the graph's {nodes} nodes")]
+    MissingRoot {
+        /// The root's index.
+        root: usize,
+        /// How many nodes there are.
+        nodes: usize,
+    },
+    /// No board has as many cells as a graph has nodes.
+    #[error("no board in {dimension} dimensions has {nodes} cells")]
+    NodeCount {
+        /// How many nodes there are.
+        nodes: usize,
+        /// The number of axes.
+        dimension: usize,
+    },
+    /// The roots of a graph are not those of a board.
+    #[error("the roots are {start:?} and {goal:?}, not the first corner and the centre")]
+    WrongRoots {
+        /// The cell that the start carries.
+        start: Vec<usize>,
+        /// The cell that the goal carries.
+        goal: Vec<usize>,
+    },
+    /// The edges from a cell are not those of any arrow.
+    #[error("no arrow on {cell:?} points at exactly the cells that its edges lead to")]
+    NotARay {
+        /// The cell.
+        cell: Vec<usize>,
+    },
+    /// A cell comes twice, among the labels of a graph or the images of a permutation.
+    #[error("cell {cell:?} comes twice, where each cell must come once")]
+    RepeatedCell {
+        /// The cell.
+        cell: Vec<usize>,
+    },
+    /// A direction comes twice among the images of a permutation.
+    #[error("direction {direction} comes twice, where each direction must come once")]
+    RepeatedDirection {
+        /// The direction, as it prints.
+        direction: String,
+    },
+    /// Two sizes that must agree do not.
+    #[error("expected a board of size {expected}, but this one has size {found}")]
+    SizeMismatch {
+        /// The size of the first board, or of the map.
+        expected: usize,
+        /// The size of the other board.
+        found: usize,
+    },
+    /// The search for an isomorphism gave up.
+    #[error("the budget of {budget} ran out before the graphs were shown isomorphic or not")]
+    IsomorphismUndecided {
+        /// The budget.
+        budget: u64,
+    },
+    /// A generalised board has a zero, so is no ordinary board.
+    #[error("cell {cell:?} is zero, which is no arrow")]
+    ZeroCell {
+        /// The first such cell.
+        cell: Vec<usize>,
+    },
     /// A path does not end on the goal.
     #[error("a path lists its cells up to the goal, {goal:?}, but this one does not end there")]
     WrongEnd {

@@ -14,24 +14,30 @@
 mod board;
 mod direction;
 mod error;
+mod f9;
 mod game;
 mod geometry;
+mod graph;
 mod grid;
 pub(crate) mod hash;
 mod long;
 mod search;
 mod shape;
+mod symmetry;
 mod text;
 mod whole_lines;
 
 pub use board::{Board, Cell};
 pub use direction::{Direction, Heading};
 pub use error::ArrowError;
+pub use f9::{F9, F9Board, MAX_PRODUCT_SIZE};
 pub use game::{Between, Outcome};
 pub use geometry::{Arrow, Coordinates, Flat, Geometry, MAX_DIMENSION, Plane, Torus};
+pub use graph::{BoardGraph, MAX_COMPONENT_RAYS, MAX_GRAPH_SIZE, RootedGraph, StrongComponents};
 pub use grid::{ArrowBoard, CubeBoard, FlatBoard, Grid, TorusBoard};
 pub use long::{
     MAX_LONGEST_PLANE, MAX_LONGEST_TORUS, MAX_SEARCH_BUDGET, MAX_SEARCH_RAYS, ShortestGames,
 };
 pub use search::Distances;
 pub use shape::{MAX_CELLS, Shape};
+pub use symmetry::{BoardMap, Classes, classes_of_size_three};

@@ -123,7 +123,8 @@ impl<G: Geometry> Forward<G> {
     pub(super) fn rules(&self) -> Rules {
         let shape = self.shape;
         let steps_from = |cell: G::Cell| {
-            let legal = Arrow::<G>::all().filter(|&arrow| !shape.aims_at(cell, arrow, shape.goal()));
+            let legal =
+                Arrow::<G>::all().filter(|&arrow| !shape.aims_at(cell, arrow, shape.goal()));
             let steps = legal.map(|arrow| {
                 let step = shape.index_of(cell) * Self::DIRECTIONS + arrow.index();
                 (step as Step, set_of(shape.ray(cell, arrow).map(|to| shape.index_of(to) as u32)))
