@@ -157,8 +157,8 @@ pub enum ArrowError {
         /// The cell.
         cell: Vec<usize>,
     },
-    /// A cell comes twice, among the labels of a graph or the images of a permutation.
-    #[error("cell {cell:?} comes twice, where each cell must come once")]
+    /// A cell comes twice in a path, the labels of a graph or the images of a permutation.
+    #[error("cell {cell:?} comes twice, where it may come only once")]
     RepeatedCell {
         /// The cell.
         cell: Vec<usize>,

@@ -40,4 +40,4 @@ pub use long::{
 };
 pub use search::Distances;
 pub use shape::{MAX_CELLS, Shape};
-pub use symmetry::{BoardMap, Classes, classes_of_size_three};
+pub use symmetry::{BoardMap, ClassCounts, classes_of_size_three};

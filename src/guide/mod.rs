@@ -17,3 +17,10 @@ pub mod files {}
 #[doc = include_str!("pictures/arrow-board.svg")]
 #[doc = include_str!("pictures/survey.svg")]
 pub mod pictures {}
+
+#[doc = include_str!("graphs.md")]
+pub mod graphs {}
+
+#[doc = include_str!("long_boards.md")]
+#[doc = include_str!("pictures/staircases.svg")]
+pub mod long_boards {}

@@ -36,6 +36,10 @@ impl<G: Geometry> Path<G> {
         });
         let path = Self { shape, arrows: arrows.collect::<Result<_, _>>()?, cells };
 
+        // Any other cell that came twice would show as a shortcut.
+        if path.cells[1..].contains(&shape.start()) {
+            return Err(ArrowError::RepeatedCell { cell: coordinates(shape.start()) });
+        }
         let used: BTreeSet<_> = path.arrows.iter().copied().collect();
         let sights = Sights::new(&path, used);
         for (place, (from, arrow)) in path.moves().enumerate() {

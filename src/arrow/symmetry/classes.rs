@@ -13,7 +13,7 @@ type Rows = [u16; CELLS];
 /// What [`classes_of_size_three`] counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Classes {
+pub struct ClassCounts {
     /// The classes under trivial changes, which are the distinct labelled graphs.
     pub labelled_graphs: usize,
     /// The classes under isomorphism.
@@ -29,7 +29,7 @@ pub struct Classes {
 ///
 /// assert_eq!(classes_of_size_three::<Torus>().isomorphism_classes, 43_691);
 /// ```
-pub fn classes_of_size_three<G: Geometry<Cell = [usize; 2]>>() -> Classes {
+pub fn classes_of_size_three<G: Geometry<Cell = [usize; 2]>>() -> ClassCounts {
     let shape = Shape::<G>::new(3).expect("3 is a size");
     let choices: [Vec<u16>; CELLS] = from_fn(|index| {
         let cell = shape.cell_at(index);
@@ -52,7 +52,7 @@ pub fn classes_of_size_three<G: Geometry<Cell = [usize; 2]>>() -> Classes {
         (0..labelled_graphs).map(|number| canonical_form(&graph(number), roots)).collect();
     forms.sort_unstable();
     forms.dedup();
-    Classes { labelled_graphs, isomorphism_classes: forms.len() }
+    ClassCounts { labelled_graphs, isomorphism_classes: forms.len() }
 }
 
 fn targets(mut row: u16) -> impl Iterator<Item = usize> {

@@ -6,6 +6,6 @@ mod maps;
 mod partition;
 mod trivial;
 
-pub use classes::{Classes, classes_of_size_three};
+pub use classes::{ClassCounts, classes_of_size_three};
 pub(super) use isomorphism::board_isomorphism;
 pub use maps::BoardMap;

@@ -1,0 +1,183 @@
+//! Long boards, each measured by the plain search.
+
+use boardmath::arrow::{ArrowError, Flat, Geometry, Grid, MAX_SEARCH_BUDGET, Plane, Torus};
+use boardmath::prelude::*;
+
+use crate::plain::{self, Cylinder};
+use crate::reference;
+
+/// The length and the number of shortest games.
+pub fn solve<B: Board>(board: &B) -> (usize, u128) {
+    plain::search(board, board.shape().start())[&board.shape().goal()]
+}
+
+#[test]
+fn the_spiral_has_length_two_n_less_one() {
+    for size in (3..=21).step_by(2) {
+        assert_eq!(solve(&ArrowBoard::spiral(size).unwrap()), (2 * size - 1, 1));
+        assert_eq!(solve(&TorusBoard::spiral(size).unwrap()).0, 2 * size - 1);
+    }
+}
+
+fn shortest_games_become_boards<G: Geometry>(size: usize) {
+    let boards = (0..300).map(|seed| Grid::<G>::seeded(size, seed).unwrap());
+    let games: Vec<_> = boards.filter_map(|board| board.shortest_game()).collect();
+    assert!(games.iter().any(|game| game.len() > 3));
+    for game in games {
+        let board = Grid::<G>::from_path(size, &game).unwrap();
+        assert_eq!(solve(&board), (game.len() - 1, 1));
+        assert_eq!(board.shortest_game(), Some(game));
+    }
+}
+
+#[test]
+fn any_shortest_game_is_a_valid_path() {
+    shortest_games_become_boards::<Plane>(7);
+    shortest_games_become_boards::<Torus>(5);
+    shortest_games_become_boards::<Cylinder>(5);
+    shortest_games_become_boards::<Flat<3>>(5);
+}
+
+#[test]
+fn a_bad_path_is_refused_with_its_place() {
+    let refusal = |path: &[[usize; 2]]| ArrowBoard::from_path(5, path).unwrap_err();
+    assert!(matches!(refusal(&[]), ArrowError::WrongStart { .. }));
+    assert!(matches!(refusal(&[[0, 0], [0, 2]]), ArrowError::WrongEnd { .. }));
+    assert!(matches!(refusal(&[[0, 0], [0, usize::MAX], [2, 2]]), ArrowError::OffBoard { .. }));
+    assert!(matches!(refusal(&[[0, 0], [0, 1], [2, 2]]), ArrowError::NotInLine { turn: 2, .. }));
+    assert!(matches!(refusal(&[[0, 0], [0, 0], [2, 2]]), ArrowError::NotInLine { turn: 1, .. }));
+    let back_to_start = refusal(&[[0, 0], [0, 2], [0, 0], [2, 0], [2, 2]]);
+    assert!(matches!(back_to_start, ArrowError::RepeatedCell { .. }));
+    assert_eq!(
+        refusal(&[[0, 0], [0, 1], [3, 1], [3, 2], [0, 2], [2, 2]]),
+        ArrowError::Shortcut { turn: 1, from: vec![0, 0], to: vec![0, 2] }
+    );
+
+    let behind_the_arrow = [[0, 0], [0, 3], [2, 3], [2, 4], [2, 2]];
+    assert!(ArrowBoard::from_path(5, &behind_the_arrow).is_ok());
+    let on_a_loop = TorusBoard::from_path(5, &behind_the_arrow);
+    assert!(matches!(on_a_loop, Err(ArrowError::Shortcut { turn: 3, .. })));
+}
+
+#[test]
+fn the_records_match_or_beat_the_reference() {
+    for entry in reference::entries("longest") {
+        let [size, known] = ["n", "length"].map(|key| entry[key].as_u64().unwrap() as usize);
+        let length = if entry["topology"] == "plane" {
+            solve(&ArrowBoard::long(size).unwrap()).0
+        } else {
+            solve(&TorusBoard::long(size).unwrap()).0
+        };
+        assert!(length == known || (length > known && entry["optimal"] == false), "{entry}");
+    }
+}
+
+#[test]
+fn the_records_have_the_lengths_that_the_guide_gives() {
+    let guide = include_str!("../../src/guide/long_boards.md");
+    let row = |name: &str| -> Vec<usize> {
+        let line = guide.lines().find(|line| line.starts_with(name)).unwrap();
+        line.split('|').filter_map(|word| word.trim().parse().ok()).collect()
+    };
+    let sizes = row("| Size");
+    assert!(sizes.len() > 10);
+    let lengths = sizes.into_iter().map(|size| solve(&ArrowBoard::long(size).unwrap()).0);
+    assert_eq!(lengths.collect::<Vec<_>>(), row("| Length"));
+}
+
+fn is_long_enough(size: usize) -> bool {
+    let length = ArrowBoard::long(size).unwrap().length().unwrap();
+    length as f64 >= 1.8 * (size as f64).powf(1.5)
+}
+
+#[test]
+fn a_size_without_a_record_is_searched() {
+    assert!(is_long_enough(171));
+}
+
+#[test]
+#[ignore = "a minute or two in release mode"]
+fn every_size_up_to_201_is_long_enough() {
+    assert_eq!((7..=201).step_by(2).find(|&size| !is_long_enough(size)), None);
+}
+
+#[test]
+fn the_exhaustive_search_finds_the_greatest_lengths() {
+    for (size, plane, torus) in [(3, 7, 6), (5, 18, 13), (7, 35, 21)] {
+        assert_eq!(solve(&ArrowBoard::longest(size).unwrap()).0, plane);
+        assert_eq!(solve(&TorusBoard::longest(size).unwrap()).0, torus);
+    }
+    assert_eq!(solve(&TorusBoard::longest(31).unwrap()).0, 117);
+}
+
+#[test]
+#[ignore = "some seconds in release mode"]
+fn no_board_of_size_nine_is_longer_than_57() {
+    assert_eq!(solve(&ArrowBoard::longest(9).unwrap()).0, 57);
+}
+
+#[test]
+fn the_search_is_seeded_and_works_in_any_geometry() {
+    let board = ArrowBoard::search_long(21, 30_000, 1).unwrap();
+    assert_eq!(board, ArrowBoard::search_long(21, 30_000, 1).unwrap());
+    assert_ne!(board, ArrowBoard::search_long(21, 30_000, 2).unwrap());
+    // Pinned, so that a platform with another result shows.
+    assert_eq!(solve(&board), (0, 1));
+
+    assert_eq!(solve(&TorusBoard::search_long(33, 100_000, 1).unwrap()).0, 4 * 33 - 7);
+    assert!(solve(&Grid::<Cylinder>::search_long(9, 10_000, 1).unwrap()).0 > 30);
+    assert!(solve(&CubeBoard::search_long(5, 10_000, 1).unwrap()).0 > 100);
+    assert_eq!(solve(&FlatBoard::<1>::search_long(9, 10_000, 1).unwrap()).0, 1);
+    assert!(ArrowBoard::search_long(21, 0, 1).unwrap().is_solvable());
+}
+
+#[test]
+fn a_search_that_has_seen_everything_stops() {
+    assert_eq!(ArrowBoard::search_long(3, MAX_SEARCH_BUDGET, 1).unwrap().length(), Some(7));
+}
+
+#[test]
+fn the_staircases_have_the_length_of_their_formula() {
+    for size in [29, 31, 33, 75, 77, 101, 151] {
+        let members = (2..size).flat_map(|s| (1..size).map(move |k| (s, k)));
+        let fitting = members.filter(|(s, k)| size / 2 > (6 * s - 1) * (s - 1) + s * k);
+        let length = fitting.map(|(s, k)| 2 * s * s * k + s * s + 2 * s).max().unwrap();
+        assert_eq!(solve(&ArrowBoard::staircases(size).unwrap()), (length, 1));
+    }
+}
+
+#[test]
+fn the_guide_draws_the_staircases() {
+    let game = ArrowBoard::staircases(33).unwrap().shortest_game().unwrap();
+    let mut picture = vec![vec![" ·".to_owned(); 17]; 17];
+    for (place, [row, column]) in game.into_iter().enumerate() {
+        picture[row][column] = format!("{place:2}");
+    }
+    let picture: Vec<_> = picture.iter().map(|row| row.join(" ")).collect();
+    let guide: Vec<_> = include_str!("../../src/guide/long_boards.md").lines().collect();
+    assert!(guide.windows(17).any(|lines| lines == picture));
+}
+
+#[test]
+fn bad_sizes_and_budgets_are_refused() {
+    for size in [0, 1, 4, usize::MAX] {
+        for make in
+            [ArrowBoard::long, ArrowBoard::longest, ArrowBoard::spiral, ArrowBoard::staircases]
+        {
+            assert!(make(size).is_err());
+        }
+        assert!(TorusBoard::long(size).is_err() && TorusBoard::longest(size).is_err());
+        assert!(ArrowBoard::search_long(size, 1, 1).is_err());
+    }
+    assert!(matches!(ArrowBoard::longest(11), Err(ArrowError::SizeTooLarge { .. })));
+    assert!(matches!(TorusBoard::longest(33), Err(ArrowError::SizeTooLarge { .. })));
+    assert!(matches!(ArrowBoard::search_long(2049, 1, 1), Err(ArrowError::SizeTooLarge { .. })));
+    assert!(matches!(
+        ArrowBoard::search_long(5, u64::MAX, 1),
+        Err(ArrowError::BudgetTooLarge { .. })
+    ));
+    assert_eq!(
+        ArrowBoard::staircases(27),
+        Err(ArrowError::NoRoomForStaircases { size: 27, least: 29 })
+    );
+}
