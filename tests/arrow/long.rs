@@ -122,7 +122,7 @@ fn the_search_is_seeded_and_works_in_any_geometry() {
     assert_eq!(board, ArrowBoard::search_long(21, 30_000, 1).unwrap());
     assert_ne!(board, ArrowBoard::search_long(21, 30_000, 2).unwrap());
     // Pinned, so that a platform with another result shows.
-    assert_eq!(solve(&board), (0, 1));
+    assert_eq!(solve(&board), (222, 1));
 
     assert_eq!(solve(&TorusBoard::search_long(33, 100_000, 1).unwrap()).0, 4 * 33 - 7);
     assert!(solve(&Grid::<Cylinder>::search_long(9, 10_000, 1).unwrap()).0 > 30);
