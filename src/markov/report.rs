@@ -72,6 +72,12 @@ pub struct Report {
     pub certified: bool,
 }
 
+impl Report {
+    pub(super) fn of_elimination(method: Method, error_bound: f64) -> Self {
+        Self { methods: BTreeSet::from([method]), error_bound, certified: false }
+    }
+}
+
 impl Default for Report {
     fn default() -> Self {
         Self { methods: BTreeSet::new(), error_bound: 0.0, certified: true }

@@ -70,6 +70,19 @@ fn dense_elimination_agrees_with_iteration() {
 }
 
 #[test]
+fn a_dense_fundamental_matrix_agrees_with_one_solved_row_by_row() {
+    let entries = [tangle(0..130, 40, 14), vec![(3, 130, 1e-5), (77, 131, 1.0)]].concat();
+    let matrix = TransitionMatrix::from_weights(132, entries).unwrap();
+    let game = matrix.walk(0, [130]).unwrap();
+    let visits =
+        |solver| Analysis::with_solver(&game, solver).unwrap().fundamental_matrix().unwrap();
+    visits(Solver::Auto)
+        .iter()
+        .zip(&visits(Solver::Elimination))
+        .for_each(|(&a, &b)| assert_close(a, b));
+}
+
+#[test]
 fn multifrontal_elimination_agrees_with_iteration() {
     let methods = [Method::Multifrontal, Method::Iteration];
     methods_agree(lattice(40, 2), 1600, 1.0, methods);

@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 
-use super::{Analysis, FLOORED, STRICT, cached, finite};
+use super::{Analysis, DIRECT, FLOORED, STRICT, cached, finite};
 use crate::markov::solve::{Need, Side, Solution, Wide, sum_of};
 use crate::markov::structure::Fate;
 use crate::markov::{Chain, MarkovError};
@@ -65,10 +65,10 @@ impl Analysis<'_> {
             return Err(MarkovError::NeverHit);
         }
         let mut chances = self.chances()?;
-        let unfloored;
-        if chances.is_floored {
-            unfloored = self.solve_chances(STRICT)?;
-            chances = &unfloored;
+        let stricter;
+        if chances.is_floored || chances.report.error_bound > STRICT.allowance {
+            stricter = self.solve_chances(STRICT)?;
+            chances = &stricter;
         }
         let chance = |state| match self.structure.fate(state) {
             Fate::Goal => Wide::ONE,
@@ -77,14 +77,14 @@ impl Analysis<'_> {
         // Time counts only as far as play goes on to win.
         let won =
             self.solve(self.live(), Side::Ahead, STRICT, |s| self.time_weight(s) * chance(s))?;
-        self.note(&won, won.report.error_bound + 2.0 * chances.report.error_bound)?;
+        self.note(&won.report, won.report.error_bound + 2.0 * chances.report.error_bound)?;
         finite(self.at_start(|state| won.values[state]) / self.at_start(chance))
     }
 
     /// The time until play is won or can no longer be.
     pub(super) fn times(&self) -> Result<&Solution, MarkovError> {
         cached(&self.times, || {
-            self.solve(self.live(), Side::Ahead, STRICT, |s| self.time_weight(s))
+            self.solve(self.live(), Side::Ahead, DIRECT, |s| self.time_weight(s))
         })
     }
 

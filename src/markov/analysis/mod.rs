@@ -20,11 +20,14 @@ use super::structure::{Fate, Structure};
 use super::walk::start_distribution;
 use super::{Chain, Clock, Game, MarkovError, Report, Solver, TransitionMatrix};
 
-/// Tight enough that a quotient of solutions still keeps the promise.
-const STRICT: Need = Need { tolerance: 1e-10, floor: 0.0 };
+/// For a solution that is itself the answer.
+const DIRECT: Need = Need { tolerance: 1e-10, allowance: 0.8 * PROMISED_ERROR, floor: 0.0 };
 
-/// For results that are promised only to an absolute 1e-300.
-const FLOORED: Need = Need { floor: 1e-300, ..STRICT };
+/// For one that is promised only to an absolute 1e-300.
+const FLOORED: Need = Need { floor: 1e-300, ..DIRECT };
+
+/// For one whose error counts up to three times in the answer.
+const STRICT: Need = Need { allowance: 0.2 * PROMISED_ERROR, ..DIRECT };
 
 /// A game prepared for several questions: it is read once, and factorised at most once.
 ///
@@ -118,15 +121,15 @@ impl<'a> Analysis<'a> {
         self.report.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Notes that an answer with this `error` rests on `solution`.
-    fn note(&self, solution: &Solution, error: f64) -> Result<(), MarkovError> {
+    /// Notes that an answer with this `error` was got as `source` reports.
+    fn note(&self, source: &Report, error: f64) -> Result<(), MarkovError> {
         if error > PROMISED_ERROR {
             return Err(self.unsolved());
         }
         let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
-        report.methods.extend(&solution.report.methods);
+        report.methods.extend(&source.methods);
         report.error_bound = report.error_bound.max(error);
-        report.certified &= solution.report.certified;
+        report.certified &= source.certified;
         Ok(())
     }
 
@@ -159,7 +162,7 @@ impl<'a> Analysis<'a> {
         load: impl Fn(usize) -> Wide,
     ) -> Result<Solution, MarkovError> {
         let solution = system.solve(&self.matrix, side, load, need)?;
-        self.note(&solution, solution.report.error_bound)?;
+        self.note(&solution.report, solution.report.error_bound)?;
         Ok(solution)
     }
 

@@ -6,13 +6,13 @@
 
 use ndarray::Array1;
 
-use super::{Analysis, finite, mix};
+use super::{Analysis, STRICT, finite, mix};
 use crate::markov::solve::{Need, PROMISED_ERROR, PreciseSum, ROUNDOFF, Side, Wide, two_sum};
 use crate::markov::structure::Fate;
 use crate::markov::{Chain, Clock, MarkovError};
 
 /// Leaves room for some cancellation.
-const TIGHT: Need = Need { tolerance: 1e-13, floor: 0.0 };
+const TIGHT: Need = Need { tolerance: 1e-13, ..STRICT };
 
 const REFINEMENTS: usize = 3;
 
@@ -116,7 +116,7 @@ impl Analysis<'_> {
                 }
             }
         }
-        self.note(&squares, worst(&best))?;
+        self.note(&squares.report, worst(&best))?;
         Ok(best.into_iter().map(|variance| variance.value).collect())
     }
 

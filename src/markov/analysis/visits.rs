@@ -1,13 +1,14 @@
 //! Where play spends its time, and where it ends.
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, ArrayViewMut1};
 
 use super::{Analysis, FLOORED, cached, finite};
 use crate::markov::components::Components;
 use crate::markov::matrix::check_limit;
-use crate::markov::solve::{Need, Side, Solution, System, Wide};
+use crate::markov::solve::{Need, Side, Solution, System, Wide, shortcut};
 use crate::markov::structure::Fate;
 use crate::markov::{Chain, MAX_DENSE_STATES, MarkovError, Solver};
+use crate::threads;
 
 impl Analysis<'_> {
     /// How many steps play is expected to begin in each state; for rates, the time spent there.
@@ -23,7 +24,9 @@ impl Analysis<'_> {
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     pub fn visits(&self) -> Result<Array1<f64>, MarkovError> {
-        self.visits_from(&self.starts, self.inflows()?)
+        let mut visits = self.finite_visits(self.inflows()?)?;
+        self.mark_traps(&self.starts, visits.view_mut());
+        Ok(visits)
     }
 
     /// Each goal, in order, with the chance that it is the first one hit.
@@ -66,13 +69,31 @@ impl Analysis<'_> {
     pub fn fundamental_matrix(&self) -> Result<Array2<f64>, MarkovError> {
         let states =
             check_limit("states for a dense matrix", self.matrix.state_count(), MAX_DENSE_STATES)?;
-        // For so many right-hand sides, factors always pay.
-        let solver = if self.solver == Solver::Auto { Solver::Elimination } else { self.solver };
-        let system = self.system(Fate::is_transient, solver);
         let mut matrix = Array2::zeros((states, states));
-        for (state, mut row) in matrix.outer_iter_mut().enumerate() {
-            let starts = [(state, 1.0)];
-            row.assign(&self.visits_from(&starts, &self.solve_inflows(&system, &starts)?)?);
+        let transient: Vec<u32> =
+            self.structure.components(Fate::is_transient).flatten().copied().collect();
+        let dense =
+            (self.solver == Solver::Auto).then(|| shortcut::dense_visits(&self.matrix, &transient));
+        if let Some((visits, report)) = dense.flatten() {
+            self.note(&report, report.error_bound)?;
+            for (&from, visits) in transient.iter().zip(visits.chunks(transient.len())) {
+                let mut row = matrix.row_mut(from as usize);
+                transient.iter().zip(visits).for_each(|(&to, &visits)| row[to as usize] = visits);
+            }
+        } else {
+            // For so many right-hand sides, factors always pay.
+            let solver =
+                if self.solver == Solver::Auto { Solver::Elimination } else { self.solver };
+            let system = self.system(Fate::is_transient, solver);
+            let rows = matrix.outer_iter_mut().enumerate();
+            let rows = threads::map(rows, |(state, mut row)| {
+                row.assign(&self.finite_visits(&self.solve_inflows(&system, &[(state, 1.0)])?)?);
+                Ok(())
+            });
+            rows.into_iter().collect::<Result<(), MarkovError>>()?;
+        }
+        for (state, row) in matrix.outer_iter_mut().enumerate() {
+            self.mark_traps(&[(state, 1.0)], row);
         }
         Ok(matrix)
     }
@@ -99,20 +120,19 @@ impl Analysis<'_> {
         chances
     }
 
-    fn visits_from(
-        &self,
-        starts: &[(usize, f64)],
-        inflows: &Solution,
-    ) -> Result<Array1<f64>, MarkovError> {
+    fn finite_visits(&self, inflows: &Solution) -> Result<Array1<f64>, MarkovError> {
+        self.by_state(|state| finite(inflows.values[state] * self.time_weight(state)))
+    }
+
+    /// Gives infinitely many visits to the closed classes that play can reach.
+    fn mark_traps(&self, starts: &[(usize, f64)], mut visits: ArrayViewMut1<f64>) {
         let fate = |state| self.structure.fate(state);
-        let reached = self.structure.has(Fate::Trapped).then(|| {
-            Components::new(&self.matrix, starts.iter().map(|s| s.0), |s| fate(s) == Fate::Goal)
-        });
-        self.by_state(|state| match &reached {
-            Some(reached) if fate(state) == Fate::Trapped && reached.of(state).is_some() => {
-                Ok(f64::INFINITY)
-            }
-            _ => finite(inflows.values[state] * self.time_weight(state)),
-        })
+        if starts.iter().any(|start| fate(start.0).can_miss()) {
+            let roots = starts.iter().map(|start| start.0);
+            let reached = Components::new(&self.matrix, roots, |state| !fate(state).can_miss());
+            let traps =
+                reached.iter().flatten().filter(|&&state| fate(state as usize) == Fate::Trapped);
+            traps.for_each(|&state| visits[state as usize] = f64::INFINITY);
+        }
     }
 }

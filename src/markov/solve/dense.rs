@@ -28,6 +28,33 @@ pub(super) fn eliminate_front(front: &mut [f64], width: usize, pivots: usize) ->
     })
 }
 
+/// The inverse of the matrix that a wholly eliminated front of `size` states stands for.
+pub(super) fn invert(factors: &[f64], size: usize) -> Vec<f64> {
+    let width = size + 1;
+    let mut rows = vec![0.0; size * width];
+    rows.iter_mut().step_by(width + 1).for_each(|diagonal| *diagonal = 1.0);
+    substitute_into(&mut rows, factors, width, 0);
+
+    // Read from its far corner, the lower factor is an upper one, so the same routine applies it.
+    let inverse_pivot = |state: usize| factors[state * (width + 1)];
+    let mut mirrored = vec![0.0; size * width];
+    for (state, row) in mirrored.chunks_exact_mut(width).rev().enumerate() {
+        let multiples = &factors[state * width..][..state];
+        row[..size]
+            .iter_mut()
+            .rev()
+            .zip(multiples)
+            .for_each(|(to, from)| *to = from * inverse_pivot(state));
+    }
+    rows.chunks_exact_mut(width).for_each(|row| row[..size].reverse());
+    substitute_into(&mut rows, &mirrored, width, 0);
+
+    let unmirrored = rows.chunks_exact(width).flat_map(|row| row[..size].iter().rev().enumerate());
+    mirrored.clear();
+    mirrored.extend(unmirrored.map(|(state, entry)| entry * inverse_pivot(state)));
+    mirrored
+}
+
 /// Reduces `rows`, those of the states from `first` on, which hold no earlier state any more.
 fn reduce(rows: &mut [f64], width: usize, first: usize) -> Option<()> {
     let count = rows.len() / width;

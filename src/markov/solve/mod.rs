@@ -44,3 +44,16 @@ pub(super) const PROMISED_ERROR: f64 = 1e-9;
 fn elimination_error(states: usize) -> f64 {
     4.0 * ROUNDOFF * (states + 8) as f64
 }
+
+/// Each underflow changes a weight by less than the smallest float. The effect on the solution is
+/// at most that, times its `largest` entry, for each step that a walk stays among rows that weigh
+/// `totals`.
+fn lost_to_underflow(totals: &[f64], longest_stay: f64, largest: f64) -> f64 {
+    let operations = (totals.len() as f64 + 4.0).powi(2);
+    operations * longest_stay * weight_spread(totals) * (1.0 + largest) * arithmetic::UNDERFLOW
+}
+
+/// The ratio of the heaviest row to the lightest, taking in a row that weighs 1.
+fn weight_spread(totals: &[f64]) -> f64 {
+    totals.iter().copied().fold(1.0, f64::max) / totals.iter().copied().fold(1.0, f64::min)
+}

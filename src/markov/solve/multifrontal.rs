@@ -2,7 +2,7 @@
 
 use super::assembly::factorise;
 use super::block::{Block, Side, positions};
-use super::dense::eliminate_front;
+use super::dense::{eliminate_front, invert};
 use super::fronts::{Front, Links};
 use super::vector::{add_multiple, dot};
 use crate::threads;
@@ -37,6 +37,12 @@ impl FrontFactors {
         );
         eliminate_front(&mut entries, size + 1, size)?;
         Some(Self { order, fronts: vec![Front { pivots: 0..size, border: Vec::new() }], entries })
+    }
+
+    /// The inverse over the block's free states, row by row.
+    pub(crate) fn dense_inverse(block: &Block) -> Option<Vec<f64>> {
+        let factors = Self::dense(block)?;
+        Some(invert(&factors.entries, factors.order.len()))
     }
 
     /// Factorises the block's free states in the given order.

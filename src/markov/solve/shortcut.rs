@@ -1,4 +1,4 @@
-//! Mean times for a whole game at once, before any look at its structure.
+//! Quick attempts on a whole game at once, before any look at its components.
 //!
 //! Most games that people ask about are won from every state. Success here proves that: positive
 //! pivots, or a certificate, exist only if every state reaches a goal. On any doubt these return
@@ -11,9 +11,9 @@ use super::block::{Block, Side};
 use super::multifrontal::FrontFactors;
 use super::rows::{Equations, Fill, eliminate};
 use super::sweeps::Sweeps;
-use super::vector::largest;
-use super::{PROMISED_ERROR, cost, elimination_error};
-use crate::markov::{Chain, Clock, Game, TransitionMatrix};
+use super::vector::{dot, largest};
+use super::{PROMISED_ERROR, cost, elimination_error, lost_to_underflow};
+use crate::markov::{Chain, Clock, Game, Method, Report, TransitionMatrix};
 
 /// An iteration that needs more sweeps than this may not be the best method.
 const SWEEPS: usize = 100;
@@ -45,6 +45,30 @@ pub(crate) fn tangled_times(matrix: &TransitionMatrix, is_goal: Vec<bool>) -> Op
         sweeps.solve(&block, Side::Ahead, &loads(), 0.9 * PROMISED_ERROR, SWEEPS)?.values
     };
     in_range(&times).then_some(times)
+}
+
+/// The time spent in each of `states` from each of them, row by row, if a dense inverse is both the
+/// cheapest way to it and safe from underflow.
+pub(crate) fn dense_visits(
+    matrix: &TransitionMatrix,
+    states: &[u32],
+) -> Option<(Vec<f64>, Report)> {
+    let block = Block::of_states(matrix, states);
+    let loads: Vec<f64> =
+        states.iter().map(|&s| time_load(matrix.clock(), matrix.totals()[s as usize])).collect();
+    let row_by_row = states.len() as f64 * 8.0 * cost::sweep(&block);
+    if states.is_empty() || 4.0 * cost::dense_elimination(&block) > row_by_row {
+        return None;
+    }
+    let mut visits = FrontFactors::dense_inverse(&block)?;
+    let totals = &block.matrix.totals()[..states.len()];
+    let longest_stay = largest(visits.chunks(states.len()).map(|row| dot(row, totals)));
+    let lost = lost_to_underflow(totals, longest_stay, largest(visits.iter().copied()));
+    for row in visits.chunks_mut(states.len()) {
+        row.iter_mut().zip(&loads).for_each(|(entry, load)| *entry *= load);
+    }
+    let report = Report::of_elimination(Method::DenseElimination, elimination_error(states.len()));
+    (lost * largest(loads) <= 1e-300).then_some((visits, report))
 }
 
 /// NaN for weights so extreme that underflow could matter, even with the times [`in_range`].

@@ -1,10 +1,9 @@
 //! The equations of a set of transient states, solved stage by stage.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::arithmetic::{UNDERFLOW, WideFloats};
+use super::arithmetic::WideFloats;
 use super::block::{Block, Side, positions};
 use super::certificate::SMALLEST_CERTIFIED;
 use super::fronts::Link;
@@ -13,7 +12,7 @@ use super::row_factors::RowFactors;
 use super::rows::Fill;
 use super::stage::{Shape, Stage};
 use super::vector::{largest, sum};
-use super::{PROMISED_ERROR, Wide, elimination_error};
+use super::{PROMISED_ERROR, Wide, elimination_error, lost_to_underflow, weight_spread};
 use crate::markov::{Chain, MarkovError, Method, Report, Solver, TransitionMatrix};
 
 /// Components of up to this many states share a stage with their small neighbours.
@@ -27,6 +26,8 @@ const MAX_WIDE_WORK: f64 = 3e9;
 pub(crate) struct Need {
     /// The relative error to iterate down to.
     pub(crate) tolerance: f64,
+    /// The relative error up to which an elimination is trusted without a certificate.
+    pub(crate) allowance: f64,
     /// An absolute error that is harmless.
     pub(crate) floor: f64,
 }
@@ -156,7 +157,14 @@ impl System {
             stay if side == Side::Ahead && stay < 1e100 => stay,
             _ => self.longest_stay()?,
         };
-        let lost = self.lost_to_underflow(&run, longest_stay, side);
+        let uncovered = match side {
+            Side::Ahead => run.uncovered,
+            Side::Inflow => {
+                run.uncovered * longest_stay * weight_spread(&self.totals) * x.len() as f64
+            }
+        };
+        let lost =
+            lost_to_underflow(&self.totals, longest_stay, largest(x.iter().copied())) + uncovered;
         let is_spoilt = |value: &f64| value.is_nan() || *value < 1e14 * lost;
         let is_floored = x.iter().any(is_spoilt)
             && x.iter()
@@ -169,30 +177,16 @@ impl System {
         Some(Solution { values, report: run.report, is_floored })
     }
 
-    /// Each underflow changes a weight by less than the smallest float. The effect on the solution
-    /// is at most that, times its largest entry, for each step that a walk stays.
-    fn lost_to_underflow(&self, run: &Run, longest_stay: f64, side: Side) -> f64 {
-        let heaviest = largest(self.totals.iter().copied()).max(1.0);
-        let lightest = self.totals.iter().copied().fold(1.0, f64::min);
-        let gain = longest_stay * heaviest / lightest;
-        let operations = (self.states.len() as f64 + 4.0).powi(2);
-        let uncovered = match side {
-            Side::Ahead => run.uncovered,
-            Side::Inflow => run.uncovered * gain * run.x.len() as f64,
-        };
-        operations * gain * (1.0 + largest(run.x.iter().copied())) * UNDERFLOW + uncovered
-    }
-
     fn longest_stay(&self) -> Option<f64> {
         *self.longest_stay.get_or_init(|| {
-            let rough = Need { tolerance: 1e-2, floor: 0.0 };
+            let rough = Need { tolerance: 1e-2, allowance: 1e-2, floor: 0.0 };
             Some(largest(self.run_stages(Side::Ahead, self.totals.clone(), rough)?.x))
         })
     }
 
     fn run_stages(&self, side: Side, mut x: Vec<f64>, need: Need) -> Option<Run> {
         // Rounding adds up along a long chain, so there even elimination has to prove itself.
-        let verify = elimination_error(x.len()) > (PROMISED_ERROR / 3.0).max(need.tolerance);
+        let verify = elimination_error(x.len()) > need.allowance;
         let tolerance = (need.tolerance / self.stages.len() as f64).max(2e-14);
         let (mut report, mut uncovered) = (Report::default(), 0.0);
         let mut solve = |Placed { range, stage, onward }: &Placed| {
@@ -262,11 +256,8 @@ impl System {
         let ordered = order.iter().map(|&state| load[self.position[state as usize] as usize]);
         let mut x: Vec<Wide> = ordered.chain([Wide::ZERO]).collect();
         factors.solve(&WideFloats, side, &mut x);
-        let report = Report {
-            methods: BTreeSet::from([Method::WideElimination]),
-            error_bound: elimination_error(order.len()),
-            certified: false,
-        };
+        let report =
+            Report::of_elimination(Method::WideElimination, elimination_error(order.len()));
         Some(Solution { values: self.by_state(order, x.into_iter()), report, is_floored: false })
     }
 
