@@ -4,12 +4,12 @@ import re
 import subprocess
 import tempfile
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 ENOUGH_SECONDS = 1.0
-FEWEST_RUNS = 3
-MOST_RUNS = 5000
+FEWEST_BATCHES = 3
 
 
 @dataclass
@@ -63,12 +63,13 @@ def _time(child: subprocess.Popen[str], stop: threading.Timer) -> Timing | None:
     stop.start()
     print(file=child.stdin, flush=True)
 
+    enough = time.monotonic() + ENOUGH_SECONDS
     times: list[float] = []
     for line in child.stdout:
         seconds, answer = line.split()
         if not times:
             peak = _megabytes(child.pid, "VmHWM")
         times.append(float(seconds))
-        if len(times) == MOST_RUNS or (len(times) >= FEWEST_RUNS and sum(times) > ENOUGH_SECONDS):
+        if len(times) >= FEWEST_BATCHES and time.monotonic() > enough:
             break
     return Timing(min(times), answer, peak - before, peak) if times else None

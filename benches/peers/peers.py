@@ -1,8 +1,8 @@
 """Established tools, and the process that times one of them on one saved matrix.
 
 Each peer gets its input ready-made, and only its solve is timed. This process and the one in
-ours.rs speak alike: they print "ready", wait for a line, then print the seconds and the answer of
-one run after another until they are stopped.
+ours.rs speak alike: they print "ready", wait for a line, then print the best time and the answer of
+one batch of runs after another until they are stopped.
 """
 
 import os
@@ -20,6 +20,7 @@ Solve = Callable[[], Any]
 
 DENSE_LIMIT = 5000
 CDF_STEPS = 1000
+BATCH_SECONDS = 0.05
 
 
 def _system(p: sp.csr_array) -> tuple[sp.csr_array, Any]:
@@ -119,9 +120,13 @@ def main() -> None:
     print("ready", file=results)
     input()
     while True:
-        start = time.perf_counter()
-        answer = solve()
-        print(time.perf_counter() - start, answer, file=results)
+        times: list[float] = []
+        end = time.perf_counter() + BATCH_SECONDS
+        while not times or time.perf_counter() < end:
+            start = time.perf_counter()
+            answer = solve()
+            times.append(time.perf_counter() - start)
+        print(min(times), answer, file=results)
 
 
 if __name__ == "__main__":
