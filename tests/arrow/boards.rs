@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::iter::repeat;
 
-use boardmath::arrow::{ArrowError, Flat, Geometry, Grid, Plane, Shape, Torus};
+use boardmath::arrow::{Arrow, ArrowError, Flat, Geometry, Grid, Plane, Shape, Torus};
 use boardmath::prelude::*;
 
 #[test]
@@ -73,7 +73,7 @@ fn cells_off_the_board() {
 
 #[test]
 fn directions_are_the_nonzero_vectors() {
-    let all: Vec<Direction<4>> = Heading::all().collect();
+    let all: Vec<_> = Direction::<4>::all().collect();
     assert_eq!(all.len(), 80);
     assert!(all.is_sorted_by(|a, b| a.steps() < b.steps()));
     for (index, direction) in all.into_iter().enumerate() {
@@ -88,7 +88,9 @@ fn directions_are_the_nonzero_vectors() {
 fn pointing_agrees_with_the_rays() {
     fn check<G: Geometry>() {
         let shape = Shape::<G>::new(5).unwrap();
-        for (from, arrow) in shape.cells().flat_map(|cell| Heading::all().map(move |a| (cell, a))) {
+        for (from, arrow) in
+            shape.cells().flat_map(|cell| Arrow::<G>::all().map(move |a| (cell, a)))
+        {
             let ray: HashSet<_> = shape.ray(from, arrow).collect();
             assert!(shape.cells().all(|to| shape.points_at(from, arrow, to) == ray.contains(&to)));
         }

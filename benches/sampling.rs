@@ -1,0 +1,57 @@
+//! Surveys beside a plain search on one thread, and the census.
+
+mod plain;
+
+use std::time::Duration;
+
+use boardmath::prelude::*;
+use boardmath::rand;
+use boardmath::sampling::census;
+use criterion::{
+    BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
+use plain::Plain;
+
+const SAMPLES: u64 = 1_000_000;
+
+fn surveys<B: RandomBoard>(criterion: &mut Criterion, name: &str, sizes: &[usize]) {
+    let mut group = criterion.benchmark_group("survey");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(SAMPLES));
+    for &size in sizes {
+        group.bench_function(BenchmarkId::new(name, size), |bencher| {
+            bencher.iter(|| survey::<B>(size, SAMPLES, 42).unwrap());
+        });
+    }
+}
+
+fn boards_per_second(criterion: &mut Criterion) {
+    surveys::<ArrowBoard>(criterion, "plane", &[5, 11, 101, 1001, 1_000_001]);
+    surveys::<TorusBoard>(criterion, "torus", &[1001, 1_000_001]);
+    surveys::<CubeBoard>(criterion, "cube", &[1001, 1_000_001]);
+
+    let mut group = criterion.benchmark_group("survey");
+    group.throughput(Throughput::Elements(1));
+    for size in [5, 11, 101] {
+        let (plain, mut rng) = (Plain::<2, false>::new(size), rand::rng());
+        group.bench_function(BenchmarkId::new("plain", size), |bencher| {
+            bencher.iter(|| plain.random_length(&mut rng));
+        });
+    }
+}
+
+fn censuses(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("census_5");
+    group.sampling_mode(SamplingMode::Flat);
+    group.bench_function("plane", |bencher| bencher.iter(|| census::<ArrowBoard>(5).unwrap()));
+    group.bench_function("torus", |bencher| bencher.iter(|| census::<TorusBoard>(5).unwrap()));
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1));
+    targets = boards_per_second, censuses
+}
+criterion_main!(benches);
