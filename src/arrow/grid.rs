@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use rand::Rng;
 
-use super::hash::{board_key, random_word, uniform_arrow};
-use super::{Arrow, ArrowError, Board, Flat, Geometry, Plane, Shape, Torus};
+use super::hash::{Hashed, board_key, random_word, uniform_arrow};
+use super::{Arrow, ArrowError, Board, Flat, Geometry, Plane, Shape, Torus, search};
 
 /// The ordinary board: an odd square of compass arrows, played from the top left to the centre.
 ///
@@ -220,6 +220,15 @@ impl<G: Geometry> Board for Grid<G> {
     #[inline(always)]
     fn arrow(&self, cell: G::Cell) -> Option<Arrow<G>> {
         self.shape.contains(cell).then(|| self.arrow_at(self.shape.wide_index_of(cell)))
+    }
+
+    #[inline]
+    fn length(&self) -> Option<usize> {
+        // Asking once how the arrows are held saves asking for every cell.
+        match self.arrows {
+            Arrows::Stored(_) => search::length(self),
+            Arrows::Hashed { key } => Hashed { shape: self.shape, key }.length(),
+        }
     }
 }
 

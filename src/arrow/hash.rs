@@ -1,6 +1,27 @@
 //! Random arrows as a function of a key and a cell, so that only the cells that are read are drawn.
 
-use super::Heading;
+use super::{Arrow, Board, Geometry, Heading, Shape};
+
+/// A uniformly random board whose cells are drawn as they are read. It may be too large to store.
+#[derive(Clone, Copy)]
+pub(crate) struct Hashed<G: Geometry> {
+    pub(crate) shape: Shape<G>,
+    pub(crate) key: u64,
+}
+
+impl<G: Geometry> Board for Hashed<G> {
+    type Geometry = G;
+
+    #[inline(always)]
+    fn shape(&self) -> Shape<G> {
+        self.shape
+    }
+
+    #[inline(always)]
+    fn arrow(&self, cell: G::Cell) -> Option<Arrow<G>> {
+        Some(uniform_arrow(random_word(self.key, self.shape.wide_index_of(cell))))
+    }
+}
 
 /// The word at `position` of the SplitMix64 stream that begins at `key` (Steele, Lea and Flood).
 #[inline(always)]

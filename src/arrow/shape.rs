@@ -157,16 +157,14 @@ impl<G: Geometry> Shape<G> {
     /// [`points_at`](Self::points_at) for cells known to be on the board, without branches.
     #[inline(always)]
     pub(crate) fn aims_at(self, from: G::Cell, direction: Arrow<G>, to: G::Cell) -> bool {
-        let (mut fewest, mut most, mut in_line) = (isize::MAX, isize::MIN, true);
-        for axis in Self::axes() {
-            let gap = to[axis] as isize - from[axis] as isize;
-            let step = direction.step(axis);
-            let steps = if G::wraps(axis) { self.modulo(gap * step) as isize } else { gap * step };
-            in_line &= (step != 0) | (gap == 0);
-            fewest = fewest.min(if step == 0 { isize::MAX } else { steps });
-            most = most.max(steps);
-        }
-        in_line & (fewest == most) & (fewest > 0)
+        let gap = |axis: usize| to[axis] as isize - from[axis] as isize;
+        let wrapped =
+            |axis, value| if G::wraps(axis) { self.modulo(value) as isize } else { value };
+        let steps_along = |axis| wrapped(axis, gap(axis) * direction.step(axis));
+        let steps = Self::axes().map(steps_along).fold(0, isize::max);
+        Self::axes().fold(steps > 0, |arrives, axis| {
+            arrives & (wrapped(axis, direction.step(axis) * steps) == wrapped(axis, gap(axis)))
+        })
     }
 
     /// The number of cells on the ray from a cell of the board.

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::distr::Distribution;
 
 use super::SamplingError;
-use crate::arrow::hash::{board_key, random_word, uniform_arrow};
+use crate::arrow::hash::{Hashed, board_key, random_word};
 use crate::arrow::{Arrow, Board, Geometry, Grid, Heading, Shape};
 
 /// The chances of weighted directions are whole numbers out of this.
@@ -81,18 +81,21 @@ impl<G: Geometry> Boards<G> {
         self.draw(board_key(seed, 0)).to_grid()
     }
 
-    #[inline]
+    /// The board of a key, with no cell drawn yet.
+    #[inline(always)]
     pub(super) fn draw(&self, key: u64) -> Drawn<'_, G> {
         let shape = self.shape;
         match &self.law {
-            Law::Uniform => Drawn { shape, key, thresholds: None },
-            Law::Weighted(thresholds) => Drawn { shape, key, thresholds: Some(thresholds) },
-            Law::Solvable => (0..)
-                .map(|attempt| Drawn { shape, key: random_word(key, attempt), thresholds: None })
-                .find(Board::is_solvable)
-                .expect("the attempts never run out"),
+            Law::Uniform => Drawn::Uniform(Hashed { shape, key }),
+            Law::Weighted(thresholds) => Drawn::Weighted { shape, key, thresholds },
+            Law::Solvable => Drawn::Uniform(first_solvable(shape, key)),
         }
     }
+}
+
+fn first_solvable<G: Geometry>(shape: Shape<G>, key: u64) -> Hashed<G> {
+    let mut attempts = (0..).map(|attempt| Hashed { shape, key: random_word(key, attempt) });
+    attempts.find(Board::is_solvable).expect("the attempts never run out")
 }
 
 impl<G: Geometry> Distribution<Grid<G>> for Boards<G> {
@@ -102,29 +105,19 @@ impl<G: Geometry> Distribution<Grid<G>> for Boards<G> {
 }
 
 /// A random board whose cells are drawn as they are read. It may be too large to store.
-pub(super) struct Drawn<'a, G: Geometry> {
-    shape: Shape<G>,
-    key: u64,
-    thresholds: Option<&'a [u64]>,
+pub(super) enum Drawn<'a, G: Geometry> {
+    Uniform(Hashed<G>),
+    Weighted { shape: Shape<G>, key: u64, thresholds: &'a [u64] },
 }
 
 impl<G: Geometry> Drawn<'_, G> {
-    #[inline(always)]
-    pub(super) fn arrow_on(&self, cell: G::Cell) -> Arrow<G> {
-        let word = random_word(self.key, self.shape.wide_index_of(cell));
-        match self.thresholds {
-            None => uniform_arrow(word),
-            Some(thresholds) => {
-                Heading::from_index(thresholds.partition_point(|&up_to| up_to <= word % CERTAIN))
-            }
-        }
-    }
-
     /// Only for a shape within [`MAX_CELLS`](crate::arrow::MAX_CELLS).
     pub(super) fn to_grid(&self) -> Grid<G> {
-        match self.thresholds {
-            None => Grid::hashed(self.shape, self.key),
-            Some(_) => Grid::filled(self.shape, |cell| self.arrow_on(cell)),
+        match *self {
+            Self::Uniform(Hashed { shape, key }) => Grid::hashed(shape, key),
+            Self::Weighted { shape, key, thresholds } => Grid::filled(shape, |cell| {
+                weighted_arrow(random_word(key, shape.wide_index_of(cell)), thresholds)
+            }),
         }
     }
 }
@@ -132,15 +125,25 @@ impl<G: Geometry> Drawn<'_, G> {
 impl<G: Geometry> Board for Drawn<'_, G> {
     type Geometry = G;
 
-    #[inline(always)]
+    #[inline]
     fn shape(&self) -> Shape<G> {
-        self.shape
+        let (Self::Uniform(Hashed { shape, .. }) | Self::Weighted { shape, .. }) = *self;
+        shape
     }
 
-    #[inline(always)]
+    #[inline]
     fn arrow(&self, cell: G::Cell) -> Option<Arrow<G>> {
-        Some(self.arrow_on(cell))
+        match self {
+            Self::Uniform(board) => board.arrow(cell),
+            Self::Weighted { shape, key, thresholds } => {
+                Some(weighted_arrow(random_word(*key, shape.wide_index_of(cell)), thresholds))
+            }
+        }
     }
+}
+
+fn weighted_arrow<A: Heading>(word: u64, thresholds: &[u64]) -> A {
+    A::from_index(thresholds.partition_point(|&up_to| up_to <= word % CERTAIN))
 }
 
 fn thresholds<A: Heading>(mut weight: impl FnMut(A) -> f64) -> Result<Vec<u64>, SamplingError> {

@@ -196,13 +196,17 @@ impl<'a, G: Geometry> Survey<'a, G> {
 
     /// One arrow of the board with this number, or `None` if the cell is off the board.
     pub fn arrow(&self, number: u64, cell: G::Cell) -> Option<Arrow<G>> {
-        self.boards.shape.contains(cell).then(|| self.draw(number).arrow_on(cell))
+        self.boards.shape.contains(cell).then(|| self.draw(number).arrow(cell))?
     }
 
     /// The [`length`](Board::length) of the board with this number.
-    #[inline]
+    #[inline(always)]
     pub fn length(&self, number: u64) -> Option<usize> {
-        self.draw(number).length()
+        match self.draw(number) {
+            // The commonest case gets a search that never asks about weights.
+            Drawn::Uniform(board) => board.length(),
+            board => board.length(),
+        }
     }
 
     /// A [`shortest_game`](Board::shortest_game) of the board with this number.
@@ -210,7 +214,7 @@ impl<'a, G: Geometry> Survey<'a, G> {
         self.draw(number).shortest_game()
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&self, number: u64) -> Drawn<'_, G> {
         self.boards.draw(board_key(self.seed, number))
     }

@@ -2,13 +2,16 @@
 //!
 //! It has two stages. The [`probe`] looks for a short game, reads few cells and needs no memory:
 //! it settles a typical board at a cost that does not grow with the size. If that takes too long,
-//! the [`sweep`] searches breadth first, in time linear in the cells.
+//! the [`sweep`] searches breadth first, in time linear in the cells. The length of a [`tiny`] board
+//! comes from a sweep over bits.
 
 mod count;
 mod distances;
 mod lines;
+mod look_ahead;
 mod probe;
 mod sweep;
+mod tiny;
 
 pub(super) use count::shortest_game_count;
 pub use distances::Distances;
@@ -21,6 +24,10 @@ use sweep::Layers;
 
 #[inline]
 pub(super) fn length<B: Board + ?Sized>(board: &B) -> Option<usize> {
+    let shape = board.shape();
+    if tiny::fits(shape) {
+        return tiny::length(shape, board);
+    }
     match probe::run(board, |_| {}) {
         Verdict::Won { moves } => Some(moves),
         Verdict::Unsolvable => None,

@@ -1,13 +1,7 @@
 //! The first stage of the search: iterative deepening that looks two moves ahead.
-//!
-//! Only cells on the lines through the goal can win, and a ray crosses those lines in at most four
-//! cells unless it runs along one. So whether a cell wins in two moves takes constant time.
 
-use super::leads_to;
-use crate::arrow::{Arrow, Board, Cell, Geometry, Heading, MAX_CELLS, Shape};
-
-/// The probe may test one cell in this many, which keeps its cost a fraction of a sweep's.
-const CELLS_PER_TEST: usize = 16;
+use super::look_ahead::steps_to_winner;
+use crate::arrow::{Arrow, Board, Cell, Geometry, MAX_CELLS, Shape};
 
 /// Deeper games are left to the sweep, since the probe walks every route to a cell anew.
 const MAX_DEPTH: usize = 8;
@@ -33,20 +27,21 @@ pub(super) fn run<B: Board + ?Sized>(board: &B, mut trail: impl FnMut(Cell<B>)) 
         trail(start);
         return Verdict::Won { moves: 1 };
     }
-    deepen(board, trail)
+    deepen(board, arrow, trail)
 }
 
-fn deepen<B: Board + ?Sized>(board: &B, trail: impl FnMut(Cell<B>)) -> Verdict {
+fn deepen<B: Board + ?Sized>(
+    board: &B,
+    arrow: Arrow<B::Geometry>,
+    trail: impl FnMut(Cell<B>),
+) -> Verdict {
     let shape = board.shape();
-    // A survey's board may be too large to sweep. It is random, so the probe does not fail it.
-    let cells = shape.cell_count();
-    let budget = if cells > MAX_CELLS { i64::MAX } else { (cells / CELLS_PER_TEST) as i64 };
-    let mut probe = Probe { board, shape, budget, trail };
-    if probe.wins_in_two(shape.start()) {
+    let mut probe = Probe { budget: budget(shape), trail };
+    if probe.wins_in_two(board, shape.start(), arrow) {
         return Verdict::Won { moves: 2 };
     }
     for depth in 1..=MAX_DEPTH {
-        if probe.wins_beyond(shape.start(), depth) {
+        if probe.wins_beyond(board, shape.start(), arrow, depth) {
             return Verdict::Won { moves: depth + 2 };
         }
         if probe.budget < 0 {
@@ -56,28 +51,53 @@ fn deepen<B: Board + ?Sized>(board: &B, trail: impl FnMut(Cell<B>)) -> Verdict {
     Verdict::Undecided
 }
 
-struct Probe<'a, B: Board + ?Sized, T> {
-    board: &'a B,
-    shape: Shape<B::Geometry>,
+/// How many cells the probe may test: two faces of the board, or one cell in 64 if that is more,
+/// which keeps its cost a fraction of a sweep's.
+#[inline]
+fn budget<G: Geometry>(shape: Shape<G>) -> i64 {
+    let face = Shape::<G>::axes().skip(1).fold(1, |face, _| face * shape.size() as i64);
+    match shape.cell_count() {
+        cells @ ..=MAX_CELLS => (2 * face).max(cells as i64 / 64),
+        // Only a survey's board is too large to sweep. It is random, so the probe settles it.
+        _ => i64::MAX,
+    }
+}
+
+struct Probe<T> {
     /// How many more cells may be tested.
     budget: i64,
     trail: T,
 }
 
-impl<B: Board + ?Sized, T: FnMut(Cell<B>)> Probe<'_, B, T> {
-    /// Whether a cell `depth` moves after `from` wins in two more.
-    fn wins_beyond(&mut self, from: Cell<B>, depth: usize) -> bool {
-        let Some(arrow) = self.board.arrow(from) else { return false };
-        for steps in 1..self.shape.reach(from, arrow) + 1 {
+impl<T> Probe<T> {
+    /// Whether a cell `depth` moves after `from`, which holds `arrow`, wins in two more.
+    fn wins_beyond<B>(
+        &mut self,
+        board: &B,
+        from: Cell<B>,
+        arrow: Arrow<B::Geometry>,
+        depth: usize,
+    ) -> bool
+    where
+        B: Board + ?Sized,
+        T: FnMut(Cell<B>),
+    {
+        let shape = board.shape();
+        let reach = shape.reach(from, arrow);
+        // Arrows are read one cell early, so that the processor learns sooner which way to branch.
+        let read = |steps: usize| board.arrow(shape.advance(from, arrow, steps.min(reach)));
+        let mut upcoming = read(1);
+        for steps in 1..reach + 1 {
             self.budget -= 1;
             if self.budget < 0 {
                 return false;
             }
-            let next = self.shape.advance(from, arrow, steps);
+            let next = shape.advance(from, arrow, steps);
+            let Some(turn) = std::mem::replace(&mut upcoming, read(steps + 1)) else { continue };
             let wins = match depth {
-                1 => self.wins_in_two(next),
+                1 => self.wins_in_two(board, next, turn),
                 // An arrow like the last one reaches nothing new.
-                _ => self.board.arrow(next) != Some(arrow) && self.wins_beyond(next, depth - 1),
+                _ => turn != arrow && self.wins_beyond(board, next, turn, depth - 1),
             };
             if wins {
                 (self.trail)(from);
@@ -88,59 +108,16 @@ impl<B: Board + ?Sized, T: FnMut(Cell<B>)> Probe<'_, B, T> {
     }
 
     #[inline(always)]
-    fn wins_in_two(&mut self, from: Cell<B>) -> bool {
-        let (board, shape) = (self.board, self.shape);
-        let Some(arrow) = board.arrow(from) else { return false };
-        let reach = shape.reach(from, arrow);
-        if reach == 0 {
-            return false;
+    fn wins_in_two<B>(&mut self, board: &B, from: Cell<B>, arrow: Arrow<B::Geometry>) -> bool
+    where
+        B: Board + ?Sized,
+        T: FnMut(Cell<B>),
+    {
+        let steps = steps_to_winner(board, from, arrow, &mut self.budget);
+        if steps > 0 {
+            (self.trail)(board.shape().advance(from, arrow, steps));
+            (self.trail)(from);
         }
-        let wins =
-            |steps: &usize| leads_to(board, shape.advance(from, arrow, *steps), shape.goal());
-        let winner = match crossings(shape, from, arrow) {
-            Some(crossings) => {
-                crossings.into_iter().filter(|steps| (1..=reach).contains(steps)).find(wins)
-            }
-            None => {
-                self.budget -= reach as i64;
-                (1..reach + 1).find(wins)
-            }
-        };
-        let Some(steps) = winner else { return false };
-        (self.trail)(shape.advance(from, arrow, steps));
-        (self.trail)(from);
-        true
-    }
-}
-
-/// Numbers of steps that include all at which a ray meets a line through the goal, or `None` if it
-/// may run along one.
-///
-/// On such a line, any two offsets `x` and `y` from the goal satisfy one of `x = 0`, `y = 0`,
-/// `x = y` and `x = −y`. Solving these modulo the size serves wrapped and flat axes alike.
-#[inline(always)]
-fn crossings<G: Geometry>(shape: Shape<G>, from: G::Cell, arrow: Arrow<G>) -> Option<[usize; 4]> {
-    let offset =
-        |axis: usize| (from[axis] as isize - shape.goal()[axis] as isize, arrow.step(axis));
-    let moving = Shape::<G>::axes().find(|&axis| arrow.step(axis) != 0)?;
-    let (x, dx) = offset(moving);
-    Shape::<G>::axes().filter(|&axis| axis != moving).find_map(|axis| {
-        let (y, dy) = offset(axis);
-        let solve = |value, slope| steps_to_zero(shape, value, slope);
-        Some([solve(x, dx)?, solve(y, dy)?, solve(x - y, dx - dy)?, solve(x + y, dx + dy)?])
-    })
-}
-
-/// The `steps` that make `value + slope * steps` a multiple of the size: 0 if none does, and `None`
-/// if all do. The slope is at most 2 either way, and the size is odd.
-#[inline(always)]
-fn steps_to_zero<G: Geometry>(shape: Shape<G>, value: isize, slope: isize) -> Option<usize> {
-    let size = shape.size();
-    let needed = if slope < 0 { value } else { -value };
-    let needed = shape.modulo(needed + if needed < 0 { size as isize } else { 0 });
-    match slope {
-        0 => (needed != 0).then_some(0),
-        -1 | 1 => Some(needed),
-        _ => Some((needed + size * (needed % 2)) / 2),
+        steps > 0
     }
 }

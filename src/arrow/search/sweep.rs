@@ -1,5 +1,7 @@
 //! The second stage of the search: breadth first, scanning each cell at most once per direction.
 
+use std::ops::Range;
+
 use super::lines::Lines;
 use crate::arrow::{Arrow, Board, Geometry, Heading, Shape};
 
@@ -34,7 +36,10 @@ impl Layers {
             |_| false,
             |sweep, cell| {
                 for arrow in Arrow::<B::Geometry>::all() {
-                    sweep.scan(cell, arrow.opposite(), |from| board.arrow(from) == Some(arrow));
+                    let unswept = sweep.lines.claim(cell, arrow.opposite());
+                    sweep.scan(cell, arrow.opposite(), 0..unswept, |from| {
+                        board.arrow(from) == Some(arrow)
+                    });
                 }
             },
         );
@@ -72,7 +77,11 @@ impl<G: Geometry> Sweep<G> {
         let shape = board.shape();
         Self::run(shape, shape.start(), is_done, |sweep, cell| {
             if let Some(arrow) = board.arrow(cell) {
-                sweep.scan(cell, arrow, |_| true);
+                let unswept = sweep.lines.claim(cell, arrow);
+                if unswept > 0 {
+                    let swept = sweep.lines.swept_against(cell, arrow);
+                    sweep.scan(cell, arrow, swept..unswept, |_| true);
+                }
             }
         })
     }
@@ -107,12 +116,18 @@ impl<G: Geometry> Sweep<G> {
         sweep
     }
 
-    /// Queues the unseen cells of a ray that `accept` lets in.
+    /// Queues the unseen cells in a stretch of a ray that `accept` lets in.
     #[inline(always)]
-    fn scan(&mut self, from: G::Cell, arrow: Arrow<G>, accept: impl Fn(G::Cell) -> bool) {
+    fn scan(
+        &mut self,
+        from: G::Cell,
+        arrow: Arrow<G>,
+        stretch: Range<usize>,
+        accept: impl Fn(G::Cell) -> bool,
+    ) {
         let (shape, seen, queue) = (self.shape, &mut self.seen[..], &mut self.layers.cells[..]);
         let mut queued = self.queued;
-        for steps in 1..self.lines.claim(from, arrow) + 1 {
+        for steps in stretch.start + 1..stretch.end + 1 {
             let cell = shape.advance(from, arrow, steps);
             let index = shape.index_of(cell);
             // Always write, and keep the entry only if it is new: no branch to mispredict.
