@@ -6,6 +6,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use boardmath::arrow::{Flat, Geometry, Grid, Plane, Torus};
+use boardmath::petgraph::algo::astar;
 use boardmath::prelude::*;
 use boardmath::rand;
 use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
@@ -91,12 +92,41 @@ fn distances(criterion: &mut Criterion) {
     group.bench_function("to_goal", |bencher| bencher.iter(|| board.distances_to_goal()));
 }
 
+/// The textbook way: build the graph, then search it.
+fn petgraph_search(criterion: &mut Criterion) {
+    fn length(board: &impl Board) -> Option<usize> {
+        let rooted = board.graph().unwrap();
+        let route = astar(&rooted.graph, rooted.start, |node| node == rooted.goal, |_| 1, |_| 0);
+        route.map(|(length, _)| length)
+    }
+    let (torus, cube) = (TorusBoard::seeded(101, 1).unwrap(), CubeBoard::seeded(101, 1).unwrap());
+    assert_eq!(length(&torus), torus.length());
+    let mut group = criterion.benchmark_group("petgraph_one_board");
+    group.sampling_mode(SamplingMode::Flat);
+    group.bench_function("torus_101", |bencher| bencher.iter(|| length(&torus)));
+    group.bench_function("cube_101", |bencher| bencher.iter(|| length(&cube)));
+}
+
+/// The chance of winning and the mean given a win, for the player who moves at random.
+fn random_player(criterion: &mut Criterion) {
+    fn questions(board: &impl Board) -> (f64, f64) {
+        let player = Analysis::new(board).unwrap();
+        (player.hitting_probability().unwrap(), player.mean_given_hit().unwrap())
+    }
+    let plane = ArrowBoard::solvable(101).unwrap().seeded(1);
+    let torus = TorusBoard::solvable(101).unwrap().seeded(1);
+    let mut group = criterion.benchmark_group("random_player_101");
+    group.sampling_mode(SamplingMode::Flat);
+    group.bench_function("plane", |bencher| bencher.iter(|| questions(&plane)));
+    group.bench_function("torus", |bencher| bencher.iter(|| questions(&torus)));
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    targets = random_length, variants, worst_case, distances
+    targets = random_length, variants, petgraph_search, worst_case, distances, random_player
 }
 criterion_main!(benches);

@@ -9,7 +9,9 @@ pub type Cell<B> = <<B as Board>::Geometry as Geometry>::Cell;
 /// on reaching the goal.
 ///
 /// Implement [`shape`](Self::shape) and [`arrow`](Self::arrow) to get the rest. Every board is also
-/// a Markov [`Game`](crate::markov::Game), for a player who moves at random.
+/// a Markov [`Game`](crate::markov::Game), for a player who moves at random. That player can
+/// nearly always reach a dead end, so [`hitting_time`](crate::markov::hitting_time) is infinite: the
+/// [guide](crate::guide::arrow_boards) shows the mean given a win.
 ///
 /// ```
 /// use boardmath::arrow::{Plane, Shape};

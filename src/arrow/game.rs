@@ -92,6 +92,17 @@ impl<B: Board> Chain for B {
 
 /// On nearly every random flat board the random player can reach a dead end, so the mean time is
 /// infinite. Ask for the chance of winning, and for the mean given a win.
+///
+/// ```
+/// use boardmath::prelude::*;
+///
+/// let board = ArrowBoard::solvable(11)?.seeded(1);
+/// assert_eq!(hitting_time(&board)?, f64::INFINITY);
+/// assert!(hitting_probability(&board)? < 1.0);
+/// let moves = Analysis::new(&board)?.mean_given_hit()?;
+/// assert!(moves.is_finite() && Some(moves as usize) >= board.length());
+/// # Ok::<(), boardmath::Error>(())
+/// ```
 impl<B: Board> Game for B {
     fn start(&self) -> usize {
         let shape = self.shape();

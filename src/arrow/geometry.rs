@@ -7,7 +7,7 @@ use std::ops::IndexMut;
 use super::{Direction, Heading};
 
 /// The most axes that a board may have. A higher dimension does not compile.
-pub const MAX_DIMENSION: usize = 12;
+pub const MAX_DIMENSION: usize = 10;
 
 /// The space that a board lives in: how many axes it has, and which of them wrap round.
 ///

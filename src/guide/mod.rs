@@ -24,3 +24,12 @@ pub mod graphs {}
 #[doc = include_str!("long_boards.md")]
 #[doc = include_str!("pictures/staircases.svg")]
 pub mod long_boards {}
+
+#[doc = include_str!("arrow_boards.md")]
+pub mod arrow_boards {}
+
+#[doc = include_str!("sampling.md")]
+pub mod sampling {}
+
+#[doc = include_str!("paper.md")]
+pub mod paper {}

@@ -23,6 +23,9 @@ const LARGEST_ROUND: u64 = 1 << 24;
 /// How many boards a run to a precision draws before it first looks at the intervals.
 const PILOT: u64 = 4096;
 
+/// An outcome seen this often has a share that is roughly known.
+const COMMON: u64 = 30;
+
 /// Counts the lengths of `samples` uniformly random boards, on all cores.
 ///
 /// Cells are drawn only as the search reads them, so the cost of a board does not grow with its
@@ -143,16 +146,14 @@ impl<'a, G: Geometry> Survey<'a, G> {
             if margin <= precision {
                 return Ok(tally);
             }
-            // A margin falls like one over the root of the samples. Near a count of 0 it falls
-            // faster, so the survey grows in steps, and gives up only once it has some evidence.
+            // A margin falls like one over the root of the samples, and at best, while nearly all
+            // boards are alike, like one over the samples. So the survey grows in steps.
             let (done, excess) = (tally.samples(), margin / precision);
             let needed = done as f64 * excess * excess * 1.05;
-            let trusted = if done > 16 * PILOT && tally.lengths.len() > 1 {
-                needed
-            } else {
-                done as f64 * excess
-            };
-            if trusted > MAX_SAMPLES as f64 {
+            let counts = tally.histogram().map(|(_, count)| count).chain([tally.unsolvable()]);
+            let is_varied = counts.filter(|&count| count >= COMMON).count() > 1;
+            let at_least = if is_varied { needed } else { done as f64 * excess };
+            if at_least > MAX_SAMPLES as f64 {
                 return Err(out_of_reach);
             }
             tally.merge(&self.tally(done..(needed as u64).min(32 * done), done)?)?;

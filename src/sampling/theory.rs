@@ -1,7 +1,7 @@
 //! What is known about random boards without drawing any.
 //!
 //! The bounds and counts are for the plane, and are proved in the paper "Board games, random boards
-//! and long boards". The guide's page on the paper derives the other limits.
+//! and long boards". The [guide](crate::guide::paper) derives the other limits.
 //!
 //! ```
 //! use boardmath::sampling::theory;

@@ -1,7 +1,10 @@
 //! Judging games, and the player who moves at random.
 
-use boardmath::arrow::{ArrowError, Outcome};
+use boardmath::arrow::{ArrowError, Grid, Outcome};
 use boardmath::prelude::*;
+
+use crate::plain::{self, Cylinder};
+use crate::reference;
 
 #[test]
 fn the_first_illegal_move_is_named() {
@@ -31,4 +34,57 @@ fn a_game_that_starts_on_its_goal_is_won() {
     assert_eq!(game.length(), Some(0));
     assert_eq!(game.shortest_game(), Some(vec![[3, 1]]));
     assert_eq!(game.play(&[[3, 1]]), Ok(Outcome::Won));
+}
+
+fn assert_close(found: f64, expected: f64) {
+    assert!(found == expected || (found / expected - 1.0).abs() < 1e-9, "{found} for {expected}");
+}
+
+#[test]
+fn the_random_player_of_the_reference_boards() {
+    let number = |value: &serde_json::Value| {
+        let text = value.as_str().unwrap();
+        let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+        numerator.parse::<f64>().unwrap() / denominator.parse::<f64>().unwrap()
+    };
+    for entry in reference::entries("boards") {
+        let board: ArrowBoard = reference::board(&entry);
+        assert_close(hitting_probability(&board).unwrap(), number(&entry["random_player"]["wins"]));
+        assert_close(hitting_time(&board).unwrap(), number(&entry["random_player"]["mean"]));
+    }
+}
+
+/// Follows the random player's chances move by move, until next to nothing can still win.
+fn check_random_player(board: &impl Board) {
+    let shape = board.shape();
+    let can_win = board.distances_to_goal();
+    let moves: Vec<_> = shape.cells().map(|cell| plain::moves(board, cell)).collect();
+    let mut chances = vec![0.0; shape.cell_count()];
+    chances[shape.index_of(shape.start())] = 1.0;
+    let (mut turn, mut wins, mut turns) = (0.0, 0.0, 0.0);
+    while chances.iter().sum::<f64>() > 1e-16 {
+        let mut next = vec![0.0; shape.cell_count()];
+        for (chance, moves) in chances.iter().zip(&moves) {
+            for &to in moves.iter().filter(|&&to| can_win.get(to).is_some()) {
+                next[shape.index_of(to)] += chance / moves.len() as f64;
+            }
+        }
+        let won = std::mem::take(&mut next[shape.index_of(shape.goal())]);
+        (turn, wins, turns) = (turn + 1.0, wins + won, turns + (turn + 1.0) * won);
+        chances = next;
+    }
+    assert!(wins > 0.0);
+    assert_close(hitting_probability(board).unwrap(), wins);
+    assert_close(Analysis::new(board).unwrap().mean_given_hit().unwrap(), turns / wins);
+}
+
+#[test]
+fn the_random_player_in_every_geometry() {
+    for seed in 0..5 {
+        check_random_player(&ArrowBoard::solvable(15).unwrap().seeded(seed));
+        check_random_player(&CubeBoard::solvable(5).unwrap().seeded(seed));
+        check_random_player(&Grid::<Cylinder>::solvable(7).unwrap().seeded(seed));
+    }
+    let torus = TorusBoard::seeded(7, 0).unwrap();
+    check_random_player(&torus.between([5, 1], [0, 3]).unwrap());
 }

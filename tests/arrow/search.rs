@@ -165,8 +165,7 @@ fn wide_cubes_keep_track_of_their_lines() {
     fn check_wide<G: Geometry<Cell = [usize; 3]>>() {
         let board = Grid::<G>::seeded(53, 3).unwrap();
         let shape = board.shape().between([20, 30, 25], [26, 26, 26]).unwrap();
-        let kept =
-            |cell: [usize; 3]| shape.index_of(cell) % 3 == shape.index_of(shape.start()) % 3;
+        let kept = |cell: [usize; 3]| shape.index_of(cell) % 3 == shape.index_of(shape.start()) % 3;
         let arrows = shape.cells().map(|cell| board.arrow(cell).filter(|_| kept(cell))).collect();
         let sparse = Sparse { shape, arrows };
         assert!(sparse.distances_from_start().iter().count() > 10_000);
