@@ -54,7 +54,11 @@ fn check(board: &SnakesBoard, key: &str, value: &Value, name: &Value) {
     match key {
         "finish_probability" => close(hitting_probability(board).unwrap(), value),
         "mean" => close(hitting_time(board).unwrap(), value),
-        "mean_exact" => close(board.turns_left().unwrap()[board.start()], value),
+        "mean_exact" => {
+            close(board.turns_left().unwrap()[board.start()], value);
+            #[cfg(feature = "exact")]
+            assert_eq!(boardmath::markov::exact::hitting_time(board), Ok(Some(fraction(value))));
+        }
         "variance" => close(Analysis::new(board).unwrap().variance().unwrap(), value),
         "cdf" => entries(value).iter().for_each(|&(t, p)| close(hitting_cdf(board, t).unwrap(), p)),
         "survival" => entries(value).iter().for_each(|&(t, p)| close(law.survival(t).unwrap(), p)),

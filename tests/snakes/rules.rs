@@ -52,20 +52,18 @@ fn small_boards_solved_by_hand() {
     }
 }
 
+#[cfg(feature = "exact")]
 #[test]
-fn the_classic_rules_for_sixes_keep_whole_weights() {
-    for penalty in [ThirdInARow::Play, ThirdInARow::EndTurn, ThirdInARow::BackToStart] {
-        let builder =
-            SnakesBoard::classic().to_builder().roll_again_on([6]).third_in_a_row(penalty);
-        let board = builder.build().unwrap();
-        for (_, weight) in (0..100).flat_map(|cell| board.transitions(cell)) {
-            // No rounding has touched it if its odd part fits in an `f64`.
-            let whole = weight as u128;
-            assert!(
-                whole as f64 == weight && whole >> whole.trailing_zeros() < 1 << 50,
-                "{weight}"
-            );
-        }
+fn one_roll_again_face_gives_exact_fractions() {
+    let sixes = SnakesBoard::classic().to_builder().roll_again_on([6]);
+    let classic = [ThirdInARow::Play, ThirdInARow::BackToStart]
+        .map(|penalty| sixes.clone().third_in_a_row(penalty).build().unwrap());
+    let has_one_way_on = |board: &SnakesBoard| {
+        board.roll_again_on().len() <= 1 && board.roll_again_cells().is_empty()
+    };
+    for board in model::random_boards(600, 8).filter(has_one_way_on).chain(classic) {
+        let expected = model::exact_total(&board, |_, played| played.turns);
+        assert_eq!(boardmath::markov::exact::hitting_time(&board).unwrap(), expected, "{board:?}");
     }
 }
 
