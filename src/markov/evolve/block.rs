@@ -7,6 +7,7 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::Chances;
+use super::runs::{Run, Runs};
 use super::sum::{gathered_sum, short_sum, sum_depth};
 
 /// The most entries in a piece.
@@ -15,14 +16,6 @@ const PIECE: usize = 8;
 const SHORTEST_RUN: usize = 3;
 /// A longer row is summed pairwise, so that its rounding error stays small.
 const LONGEST_CUT_ROW: usize = 48;
-
-/// Equal entries in consecutive columns, as a fair die makes.
-#[derive(Debug, Clone)]
-struct Run {
-    row: u32,
-    first_column: u32,
-    value: f64,
-}
 
 /// Pieces of one length, with entries anywhere.
 #[derive(Debug, Clone, Default)]
@@ -35,7 +28,7 @@ struct Scattered {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Block {
     /// By length, less one.
-    runs: [Vec<Run>; PIECE],
+    runs: [Runs; PIECE],
     scattered: [Scattered; PIECE],
     /// Rows kept whole, with their lengths in `long_lengths`.
     long: Scattered,
@@ -49,6 +42,7 @@ pub(super) struct Block {
 impl Block {
     pub(super) fn new(matrix: &Chances, rows: Range<usize>) -> Self {
         let mut block = Self::default();
+        let mut runs = Default::default();
         for (row, state) in (0..).zip(rows) {
             let (columns, values) = matrix.row(state);
             let additions = if columns.len() > LONGEST_CUT_ROW {
@@ -56,17 +50,23 @@ impl Block {
                 block.long_lengths.push(columns.len());
                 sum_depth(columns.len())
             } else {
-                let pieces = block.push_pieces(row, columns, values);
+                let pieces = block.push_pieces(row, columns, values, &mut runs);
                 (pieces + PIECE / 2).min(columns.len().saturating_sub(1))
             };
             block.roundings = block.roundings.max(additions + 1);
             block.work += columns.len() as u64 + 1;
         }
-        block
+        Self { runs: runs.map(Runs::new), ..block }
     }
 
     /// Cuts a short row into pieces, and counts them.
-    fn push_pieces(&mut self, row: u32, columns: &[u32], values: &[f64]) -> usize {
+    fn push_pieces(
+        &mut self,
+        row: u32,
+        columns: &[u32],
+        values: &[f64],
+        runs: &mut [Vec<Run>; PIECE],
+    ) -> usize {
         let (mut loose_columns, mut loose_values) = ([0; LONGEST_CUT_ROW], [0.0; LONGEST_CUT_ROW]);
         let (mut at, mut loose, mut pieces) = (0, 0, 0);
         while at < columns.len() {
@@ -76,7 +76,7 @@ impl Block {
                 .take_while(|&k| values[at + k] == value)
                 .count();
             if length >= SHORTEST_RUN {
-                self.runs[length - 1].push(Run { row, first_column, value });
+                runs[length - 1].push(Run { row, first_column, value });
                 pieces += 1;
                 at += length;
             } else {
@@ -113,12 +113,9 @@ impl Block {
     }
 
     fn add_pieces<const LENGTH: usize>(&self, vector: &[f64], product: &mut [f64]) {
-        for run in &self.runs[LENGTH - 1] {
-            let first = run.first_column as usize;
-            let terms = &vector[first..first + LENGTH];
-            product[run.row as usize] += run.value * short_sum::<LENGTH>(from_fn(|k| terms[k]));
+        if LENGTH >= SHORTEST_RUN {
+            self.runs[LENGTH - 1].add_product::<LENGTH>(vector, product);
         }
-
         let Scattered { rows, columns, values } = &self.scattered[LENGTH - 1];
         let pieces = columns.as_chunks::<LENGTH>().0.iter().zip(values.as_chunks::<LENGTH>().0);
         for (&row, (columns, values)) in rows.iter().zip(pieces) {

@@ -6,7 +6,7 @@ use crate::markov::{Chain, TransitionMatrix};
 /// A square sparse matrix of probabilities.
 pub(in crate::markov) struct Chances {
     /// Row `s` is `offsets[s]..offsets[s + 1]` of `columns` and `values`.
-    offsets: Vec<usize>,
+    offsets: Vec<u32>,
     columns: Vec<u32>,
     values: Vec<f64>,
     /// The most roundings that any value has been through.
@@ -16,49 +16,42 @@ pub(in crate::markov) struct Chances {
 impl Chances {
     /// Row `s` holds the moves out of `s`.
     pub(in crate::markov) fn leaving(matrix: &TransitionMatrix) -> Self {
-        let mut offsets = Vec::with_capacity(matrix.state_count() + 1);
-        let mut columns = Vec::with_capacity(matrix.transition_count());
-        let mut values = Vec::with_capacity(matrix.transition_count());
-        let mut longest_row = 0;
-        offsets.push(0);
-        for state in 0..matrix.state_count() {
-            let (targets, weights) = matrix.row(state);
-            if targets.is_empty() {
-                columns.push(state as u32);
-                values.push(1.0);
-            }
-            let total = sum(weights);
-            columns.extend_from_slice(targets);
-            values.extend(weights.iter().map(|weight| weight / total));
-            offsets.push(columns.len());
-            longest_row = longest_row.max(targets.len());
-        }
-        Self { offsets, columns, values, roundings: sum_depth(longest_row) + 1 }
+        Self::arranged(matrix, |from, to| (from, to))
     }
 
     /// Row `s` holds the moves into `s`, in order of the state that they leave.
     pub(in crate::markov) fn entering(matrix: &TransitionMatrix) -> Self {
-        let leaving = Self::leaving(matrix);
-        let mut offsets = vec![0; leaving.offsets.len()];
-        for &to in &leaving.columns {
-            offsets[to as usize + 1] += 1;
-        }
-        for state in 0..leaving.size() {
+        Self::arranged(matrix, |from, to| (to, from))
+    }
+
+    /// A counting sort of the moves into the row and column that `place` gives each.
+    fn arranged(matrix: &TransitionMatrix, place: impl Fn(u32, u32) -> (u32, u32)) -> Self {
+        let states = matrix.state_count();
+        let mut offsets = vec![0; states + 1];
+        for_each_row(matrix, |from, targets, _| {
+            for &to in targets {
+                offsets[place(from, to).0 as usize + 1] += 1;
+            }
+        });
+        for state in 0..states {
             offsets[state + 1] += offsets[state];
         }
+
         let mut free = offsets.clone();
-        let mut columns = vec![0; leaving.columns.len()];
-        let mut values = vec![0.0; leaving.values.len()];
-        for from in 0..leaving.size() {
-            let (targets, chances) = leaving.row(from);
-            for (&to, &chance) in targets.iter().zip(chances) {
-                let slot = &mut free[to as usize];
-                columns[*slot] = from as u32;
-                values[*slot] = chance;
-                *slot += 1;
+        let mut columns = vec![0; offsets[states] as usize];
+        let mut values = vec![0.0; columns.len()];
+        let mut longest_row = 0;
+        for_each_row(matrix, |from, targets, weights| {
+            let total = sum(weights);
+            for (&to, weight) in targets.iter().zip(weights) {
+                let (row, column) = place(from, to);
+                let slot = free[row as usize] as usize;
+                (columns[slot], values[slot]) = (column, weight / total);
+                free[row as usize] += 1;
             }
-        }
-        Self { offsets, columns, values, roundings: leaving.roundings }
+            longest_row = longest_row.max(targets.len());
+        });
+        Self { offsets, columns, values, roundings: sum_depth(longest_row) + 1 }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -67,7 +60,20 @@ impl Chances {
 
     #[inline]
     pub(super) fn row(&self, state: usize) -> (&[u32], &[f64]) {
-        let range = self.offsets[state]..self.offsets[state + 1];
+        let range = self.offsets[state] as usize..self.offsets[state + 1] as usize;
         (&self.columns[range.clone()], &self.values[range])
+    }
+}
+
+/// Visits each state with its targets and weights. One without moves is given a move to itself.
+pub(in crate::markov) fn for_each_row(
+    matrix: &TransitionMatrix,
+    mut visit: impl FnMut(u32, &[u32], &[f64]),
+) {
+    for state in 0..matrix.state_count() as u32 {
+        match matrix.row(state as usize) {
+            ([], _) => visit(state, &[state], &[1.0]),
+            (targets, weights) => visit(state, targets, weights),
+        }
     }
 }

@@ -8,10 +8,11 @@ mod block;
 mod chances;
 mod distribution;
 mod powers;
+mod runs;
 mod stepper;
 mod sum;
 
-pub(super) use chances::Chances;
+pub(super) use chances::{Chances, for_each_row};
 pub use distribution::{MAX_DENSE_STATES, distribution_after, matrix_power, transition_matrix};
 pub use powers::MAX_SQUARED_STATES;
 pub(super) use powers::{Ladder, Powers, RUNG_LEAPS};

@@ -10,7 +10,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-use super::{CERTAIN, flushed, sum};
+use super::{CERTAIN, flushed, for_each_row, sum};
 use crate::markov::{Chain, TransitionMatrix};
 
 /// The most states for which a long horizon is reached by squaring the matrix.
@@ -132,20 +132,16 @@ impl Powers<'_> {
 pub(super) fn scaled_dense(matrix: &TransitionMatrix) -> Array2<f64> {
     let states = matrix.state_count();
     let mut dense = Array2::zeros((states, states));
-    for from in 0..states {
-        let (targets, weights) = matrix.row(from);
-        if targets.is_empty() {
-            dense[[from, from]] = CERTAIN;
-        }
+    for_each_row(matrix, |from, targets, weights| {
         let total = sum(weights);
         for (&to, &weight) in targets.iter().zip(weights) {
             // A chance too small for f64 can still matter after 1e19 steps.
             let chance = weight / total;
             let scaled =
                 if chance.is_normal() { chance * CERTAIN } else { weight * CERTAIN / total };
-            dense[[from, to as usize]] += flushed(scaled);
+            dense[[from as usize, to as usize]] += flushed(scaled);
         }
-    }
+    });
     dense
 }
 

@@ -7,6 +7,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use self::alias::{AliasTables, Scratch};
+use super::evolve::for_each_row;
 use super::matrix::check_limit;
 use super::reach::Reach;
 use super::structure::Fate;
@@ -19,8 +20,11 @@ pub const MAX_SIMULATED_GAMES: usize = 100_000_000;
 /// The most steps in one simulated game or path.
 pub const MAX_SIMULATED_STEPS: usize = 200_000_000;
 
-/// Games that share a generator. Threads take whole batches, so their number changes nothing.
+/// Games seeded together. Threads take whole batches, so their number changes nothing.
 const BATCH: usize = 256;
+
+/// Games played side by side, so that one moves while another waits for memory.
+const ABREAST: usize = 16;
 
 /// Plays a game at random, in constant time per step however many moves a state has.
 ///
@@ -53,12 +57,9 @@ impl Simulator {
         let reach = Reach::of(game)?;
         let fates: Vec<Fate> = reach.fates().collect();
         let (mut tables, mut scratch) = (AliasTables::new(), Scratch::default());
-        for state in 0..fates.len() {
-            match reach.matrix.row(state) {
-                ([], _) => tables.push(&[state as u32], &[1.0], &mut scratch),
-                (targets, weights) => tables.push(targets, weights, &mut scratch),
-            }
-        }
+        for_each_row(&reach.matrix, |_, targets, weights| {
+            tables.push(targets, weights, &mut scratch)
+        });
         let (states, chances): (Vec<_>, Vec<_>) =
             reach.starts.into_iter().map(|(state, chance)| (state as u32, chance)).unzip();
         tables.push(&states, &chances, &mut scratch);
@@ -126,28 +127,45 @@ impl Simulator {
         let batches = batches.into_par_iter();
         #[cfg(not(feature = "parallel"))]
         let mut batches = batches.into_iter();
-        batches.try_for_each(|(batch, seed)| {
-            let mut rng = seeded_rng(seed);
-            for time in batch {
-                *time = self.play(&mut rng)?;
-            }
-            Ok(())
-        })?;
+        batches.try_for_each(|(batch, seed)| self.play(batch, &mut seeded_rng(seed)))?;
         Ok(times)
     }
 
-    fn play(&self, rng: &mut SeededRng) -> Result<Option<u64>, MarkovError> {
-        let (mut state, mut steps) = (self.draw_start(rng), 0);
-        while self.fates[state].is_live() {
-            steps = check_steps(steps + 1)?;
-            state = self.tables.draw(state, rng.next_u64());
+    fn play(&self, times: &mut [Option<u64>], seeds: &mut SeededRng) -> Result<(), MarkovError> {
+        let mut waiting = times.iter_mut().map(|time| {
+            let mut rng = seeded_rng(seeds.next_u64());
+            Play { state: self.draw_start(&mut rng), steps: 0, rng, time }
+        });
+        let mut plays: Vec<Play<'_>> = waiting.by_ref().take(ABREAST).collect();
+        while !plays.is_empty() {
+            let mut index = 0;
+            while let Some(play) = plays.get_mut(index) {
+                let fate = self.fates[play.state];
+                if fate.is_live() {
+                    play.steps = check_steps(play.steps + 1)?;
+                    play.state = self.tables.draw(play.state, play.rng.next_u64());
+                    index += 1;
+                } else {
+                    *play.time = (fate == Fate::Goal).then_some(play.steps as u64);
+                    plays.swap_remove(index);
+                    plays.extend(waiting.next());
+                }
+            }
         }
-        Ok((self.fates[state] == Fate::Goal).then_some(steps as u64))
+        Ok(())
     }
 
     fn draw_start<R: Rng + ?Sized>(&self, rng: &mut R) -> usize {
         self.tables.draw(self.fates.len(), rng.next_u64())
     }
+}
+
+/// A game under way.
+struct Play<'a> {
+    state: usize,
+    steps: usize,
+    rng: SeededRng,
+    time: &'a mut Option<u64>,
 }
 
 #[inline]
