@@ -33,3 +33,6 @@ pub mod sampling {}
 
 #[doc = include_str!("paper.md")]
 pub mod paper {}
+
+#[doc = include_str!("markov_chains.md")]
+pub mod markov_chains {}

@@ -4,25 +4,23 @@ use boardmath::markov::{MAX_SQUARED_STATES, MarkovError, distribution_after};
 use boardmath::prelude::*;
 use boardmath::rand::RngExt;
 
-use crate::support::{Outcome, assert_accurate, chain, rng};
-
-const COPIES: usize = 1_000;
+use crate::support::{Outcome, assert_accurate, chain, random_chain, rng};
 
 /// Replaces each state by many copies, and sends each move to a few of its target's copies. The
 /// law stays that of the small chain, which squaring gives.
-fn copied(small: &TransitionMatrix) -> TransitionMatrix {
+fn copied(small: &TransitionMatrix, copies: usize) -> TransitionMatrix {
     let mut rng = rng(1);
     let mut moves = Vec::new();
-    for from in 0..small.state_count() * COPIES {
-        for (to, weight) in small.transitions(from / COPIES) {
+    for from in 0..small.state_count() * copies {
+        for (to, weight) in small.transitions(from / copies) {
             for copy in
-                [(from + 1) % COPIES, rng.random_range(0..COPIES), rng.random_range(0..COPIES)]
+                [(from + 1) % copies, rng.random_range(0..copies), rng.random_range(0..copies)]
             {
-                moves.push((from, to * COPIES + copy, weight));
+                moves.push((from, to * copies + copy, weight));
             }
         }
     }
-    chain(small.state_count() * COPIES, moves)
+    chain(small.state_count() * copies, moves)
 }
 
 /// A cycle of three states, with a goal (3) and a trap (4) beside it.
@@ -31,8 +29,8 @@ fn leaky_cycle(stay: f64, win: f64, lose: f64) -> TransitionMatrix {
 }
 
 fn both_laws(small: &TransitionMatrix) -> Result<[HittingLaw; 2], MarkovError> {
-    const { assert!(3 * COPIES > MAX_SQUARED_STATES) };
-    let large = HittingLaw::new(&copied(small).walk(0, 3 * COPIES..4 * COPIES)?)?;
+    const COPIES: usize = MAX_SQUARED_STATES / 3 + 1;
+    let large = HittingLaw::new(&copied(small, COPIES).walk(0, 3 * COPIES..4 * COPIES)?)?;
     Ok([HittingLaw::new(&small.walk(0, [3])?)?, large])
 }
 
@@ -55,7 +53,10 @@ fn tails_match_squaring() -> Outcome {
             assert_accurate(found.cdf, truth.cdf, truth.step);
             assert_accurate(found.survival, truth.survival, truth.step);
         }
-        for level in [0.001, 0.01, 0.3, 0.5, 0.95] {
+        for level in [0.95, 0.5, 0.3, 0.01, 0.001] {
+            // `large` remembers its tail from the questions above.
+            let [_, fresh] = both_laws(&leaky_cycle(stay, win, lose))?;
+            assert_eq!(fresh.quantile(level)?, small.quantile(level)?, "{level}");
             assert_eq!(large.quantile(level)?, small.quantile(level)?, "{level}");
         }
         assert_eq!(large.mode()?, small.mode()?);
@@ -68,6 +69,18 @@ fn a_horizon_out_of_reach_is_an_error() -> Outcome {
     let [_, large] = both_laws(&leaky_cycle(1.0, 1e-15, 0.0))?;
     assert!(matches!(large.cdf(10_u64.pow(15)), Err(MarkovError::HorizonTooFar { .. })));
     assert!(matches!(large.quantile(0.5), Err(MarkovError::HorizonTooFar { .. })));
+    Ok(())
+}
+
+/// A fair walk mixes too slowly to be stepped, but its mean bounds how long it can last.
+#[test]
+fn a_slow_game_is_known_to_be_over_in_the_end() -> Outcome {
+    const TOP: usize = 5_000;
+    let ruin = chain(TOP + 1, (1..TOP).flat_map(|s| [(s, s + 1, 1.0), (s, s - 1, 1.0)]));
+    let end = HittingLaw::new(&ruin.walk(TOP / 5, [TOP])?)?.at(10_u64.pow(15))?;
+    assert_accurate(end.cdf, 0.2, "cdf");
+    assert_accurate(end.survival, 0.8, "survival");
+    assert_eq!((end.pmf, end.in_play), (0.0, 0.0));
     Ok(())
 }
 
@@ -115,6 +128,36 @@ fn steps_match_a_plain_product() -> Outcome {
     let found = distribution_after(&chain.walk(20_000, [])?, 25)?;
     for (state, &truth) in plain.iter().enumerate() {
         assert_accurate(found[state], truth, state);
+    }
+    Ok(())
+}
+
+/// The CDF is known long before it is known which games will be lost and which will go on.
+#[test]
+fn one_settled_part_does_not_lean_on_an_unsettled_one() -> Outcome {
+    const COPIES: usize = MAX_SQUARED_STATES;
+    let early = [(0, 3, 7.0), (0, 1, 3.0)];
+    let slow = [(1, 1, 1e3), (1, 2, 1.0), (2, 2, 1e3), (2, 4, 1.0), (2, 3, 1e-40)];
+    let large = copied(&chain(5, early.into_iter().chain(slow)), COPIES);
+    let law = HittingLaw::new(&large.walk(0, 3 * COPIES..4 * COPIES)?)?;
+    assert_accurate(law.cdf(2_000)?, 0.7, "cdf");
+    Ok(())
+}
+
+#[test]
+fn each_question_alone_matches_the_small_chain() -> Outcome {
+    const COPIES: usize = MAX_SQUARED_STATES + 1;
+    for seed in 0..12 {
+        let small = random_chain(seed, 8);
+        let (goal, step) = (small.state_count() - 1, 1 << rng(seed).random_range(8..18));
+        let truth = HittingLaw::new(&small.walk(0, [goal])?)?;
+        let large = copied(&small, COPIES);
+        let fresh = HittingLaw::new(&large.walk(0, goal * COPIES..(goal + 1) * COPIES)?)?;
+        assert_accurate(fresh.clone().pmf(step)?, truth.pmf(step)?, seed);
+        assert_accurate(fresh.clone().cdf(step)?, truth.cdf(step)?, seed);
+        assert_accurate(fresh.clone().survival(step)?, truth.survival(step)?, seed);
+        assert_eq!(fresh.clone().quantile(0.777)?, truth.quantile(0.777)?, "{seed}");
+        assert_eq!(fresh.mode()?, truth.mode()?, "{seed}");
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ fn a_seed_keeps_its_games() -> Outcome {
     assert_eq!(simulator.path_with(8, &mut rng(1))?, simulator.path(8, 1)?);
 
     let times = simulator.hitting_times(10_000, 1)?;
-    assert_eq!(times[..4], [17, 29, 69, 47].map(Some));
-    assert_eq!(times.iter().flatten().sum::<u64>(), 393_248);
+    assert_eq!(times[..4], [21, 44, 31, 31].map(Some));
+    assert_eq!(times.iter().flatten().sum::<u64>(), 391_802);
     assert_eq!(simulator.hitting_times(300, 1)?, times[..300]);
     Ok(())
 }

@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 
 use super::LawPoint;
+use super::outcome::Outcome;
+use super::tail::Tail;
 use crate::markov::evolve::{
     CERTAIN, Chances, Ladder, Orbit, Powers, Stepper, scaled_vector, sum, unscaled,
 };
@@ -27,6 +29,9 @@ pub(super) struct Course {
     pub(super) in_play: usize,
     stepper: OnceLock<Stepper>,
     ladder: Ladder,
+    outcome: OnceLock<Option<Outcome>>,
+    /// Left here by the first question that steps far enough.
+    pub(super) settled_tail: OnceLock<Tail>,
 }
 
 impl Course {
@@ -47,12 +52,23 @@ impl Course {
             moves.chain(index.checked_sub(in_play).map(|end| onward[end]))
         })?;
         let starts = reach.starts.iter().map(|&(state, chance)| (place[state], chance)).collect();
-        Ok(Self { matrix, starts, in_play, stepper: OnceLock::new(), ladder: Ladder::default() })
+        let (stepper, ladder, outcome, settled_tail) = Default::default();
+        Ok(Self { matrix, starts, in_play, stepper, ladder, outcome, settled_tail })
     }
 
     /// The one state that stands for every goal.
     pub(super) fn goal(&self) -> usize {
         self.in_play + JUST_WON
+    }
+
+    /// The one state that stands for all from which no goal can be reached.
+    pub(super) fn trap(&self) -> usize {
+        self.in_play + JUST_LOST
+    }
+
+    /// How games end, if the solver can tell.
+    pub(super) fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.get_or_init(|| Outcome::solve(self).ok()).as_ref()
     }
 
     pub(super) fn stepper(&self) -> &Stepper {
@@ -85,12 +101,12 @@ impl Course {
     }
 
     pub(super) fn tally(&self, orbit: &Orbit<'_>) -> Tally {
-        Tally::new(orbit.total(self.in_play), &orbit.vector()[self.in_play..])
+        Tally::of_end_states(orbit.total(self.in_play), &orbit.vector()[self.in_play..])
     }
 
     pub(super) fn tally_of(&self, vector: &[f64]) -> Tally {
         let (playing, ends) = vector.split_at(self.in_play);
-        Tally::new(sum(playing), ends)
+        Tally::of_end_states(sum(playing), ends)
     }
 
     pub(super) fn too_far(&self, reached: u64) -> MarkovError {
@@ -108,6 +124,8 @@ pub(super) struct Tally {
     /// At this step or before.
     pub(super) won: f64,
     pub(super) lost: f64,
+    /// Playing or lost.
+    pub(super) not_won: f64,
 }
 
 /// A number read from a tally.
@@ -115,32 +133,28 @@ pub(super) type Part = fn(&Tally) -> f64;
 
 pub(super) const PMF: Part = |tally| tally.just_won;
 pub(super) const CDF: Part = |tally| tally.won;
-pub(super) const SURVIVAL: Part = Tally::not_won;
+pub(super) const SURVIVAL: Part = |tally| tally.not_won;
 pub(super) const EVERY_PART: [Part; 4] = [PMF, CDF, SURVIVAL, |tally| tally.playing];
 
 impl Tally {
-    fn new(playing: f64, ends: &[f64]) -> Self {
-        let (just_won, just_lost) = (ends[JUST_WON], ends[JUST_LOST]);
-        Self {
-            playing,
-            just_won,
-            just_lost,
-            won: ends[WON] + just_won,
-            lost: ends[LOST] + just_lost,
-        }
+    /// Each pair holds what is won and what is lost.
+    pub(super) fn new(playing: f64, just_ended: [f64; 2], ended: [f64; 2]) -> Self {
+        let ([just_won, just_lost], [won, lost]) = (just_ended, ended);
+        Self { playing, just_won, just_lost, won, lost, not_won: playing + lost }
     }
 
-    pub(super) fn not_won(&self) -> f64 {
-        self.playing + self.lost
+    fn of_end_states(playing: f64, ends: &[f64]) -> Self {
+        let ended = [ends[WON] + ends[JUST_WON], ends[LOST] + ends[JUST_LOST]];
+        Self::new(playing, [ends[JUST_WON], ends[JUST_LOST]], ended)
     }
 
     /// The smaller of the CDF and the survival is taken as summed, which keeps its digits. The
     /// larger is its complement, which is more accurate than its own sum.
     pub(super) fn point(&self, step: u64) -> LawPoint {
-        let (cdf, survival) = if self.won < self.not_won() {
+        let (cdf, survival) = if self.won < self.not_won {
             (self.won, CERTAIN - self.won)
         } else {
-            (CERTAIN - self.not_won(), self.not_won())
+            (CERTAIN - self.not_won, self.not_won)
         };
         LawPoint {
             step,

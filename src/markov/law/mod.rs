@@ -1,8 +1,10 @@
 //! The law of the hitting time: its pmf, CDF, quantiles and mode.
 
+mod bounds;
 mod course;
 mod far_mode;
 mod mode;
+mod outcome;
 mod peak;
 mod scout;
 mod seek;

@@ -52,6 +52,10 @@ impl<'a> Scout<'a> {
 
         self.stretch.as_mut()?.push(self.tally);
         let stretch = self.stretch.take_if(|stretch| stretch.is_complete())?;
-        Some(stretch.into_tail(self.orbit.vector(), self.course.stepper().step_error()))
+        let tail = stretch.into_tail(self.orbit.vector(), self.course.stepper().step_error());
+        if tail.is_settled() {
+            self.course.settled_tail.get_or_init(|| tail.clone());
+        }
+        Some(tail)
     }
 }

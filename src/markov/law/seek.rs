@@ -1,10 +1,12 @@
 //! Finds a step of a law by the cheapest route: stepping, bounding the tail, or squaring.
 
+use super::bounds::Bounds;
 use super::course::{CDF, Course, Part, Tally};
+use super::outcome::Outcome;
 use super::scout::Scout;
-use super::tail::{Bounds, Tail};
+use super::tail::Tail;
+use crate::markov::MarkovError;
 use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK};
-use crate::markov::{Chain, MarkovError, hitting_probability};
 
 /// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a tie.
 const LEVEL_SLACK: f64 = 1e-12;
@@ -21,14 +23,25 @@ pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Ta
         None => MAX_STEPPING_WORK,
     };
 
+    let known_tail = course.settled_tail.get().filter(|tail| step > tail.last_step());
+    if let Some(tally) = known_tail.and_then(|tail| tail.bounds(step).pinned(wanted)) {
+        return Ok(tally);
+    }
+    if squaring_work.is_none()
+        && (stepping_work > budget || step > course.stepper().horizon())
+        && let Some(tally) =
+            course.outcome().and_then(|outcome| outcome.bounds(step).pinned(wanted))
+    {
+        return Ok(tally);
+    }
+
     let mut scout = Scout::new(course);
     while scout.step() < step && scout.can_advance(budget) {
-        let Some(tail) = scout.advance() else { continue };
-        let bounds = tail.bounds(step);
-        if bounds.pin(wanted) {
-            return Ok(bounds.middle());
+        let Some(tail) = scout.advance().filter(|tail| step > tail.last_step()) else { continue };
+        if let Some(tally) = tail.bounds(step).pinned(wanted) {
+            return Ok(tally);
         }
-        if tail.is_settled() && step > course.stepper().horizon() {
+        if tail.is_settled() {
             break;
         }
     }
@@ -56,7 +69,7 @@ impl Level {
     }
 
     fn is_reached(self, tally: &Tally) -> bool {
-        self.is_met(tally.won, tally.not_won())
+        self.is_met(tally.won, tally.not_won)
     }
 
     /// Whether even winning every game still in play would fall short.
@@ -73,23 +86,25 @@ impl Level {
 pub(super) fn quantile(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
     first_reaching(course, level).or_else(|error| {
         // A law too slow to follow may still be known to end below the level.
-        let game = course.matrix.walk_from(course.starts.iter().copied(), [course.goal()])?;
-        let falls_short = |chance: f64| chance * (1.0 + 2e-9) < level.0;
-        if hitting_probability(&game).is_ok_and(falls_short) { Ok(None) } else { Err(error) }
+        let falls_short = |outcome: &Outcome| outcome.falls_short_of(level.0 * (1.0 - LEVEL_SLACK));
+        if course.outcome().is_some_and(falls_short) { Ok(None) } else { Err(error) }
     })
 }
 
 fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovError> {
+    if let Some(answer) = course.settled_tail.get().and_then(|tail| reaching_in_tail(tail, level)) {
+        return Ok(answer);
+    }
     // Stepping for as long as a modest leap would take wastes at most a constant factor.
     let squaring_work = course.squaring_work(1 << 12);
     let mut scout = Scout::new(course);
     while !level.is_decided(scout.tally())
         && scout.can_advance(squaring_work.unwrap_or(MAX_STEPPING_WORK))
     {
-        let Some(tail) = scout.advance().filter(|_| !level.is_decided(scout.tally())) else {
+        let Some(tail) = scout.advance() else {
             continue;
         };
-        if let Some(answer) = reaching_in_tail(&tail, scout.step(), level) {
+        if let Some(answer) = reaching_in_tail(&tail, level) {
             return Ok(answer);
         }
         let last_chance = course.stepper().horizon();
@@ -112,10 +127,14 @@ fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovEr
     Ok(level.is_reached(&tally).then_some(step))
 }
 
-/// What the tail proves about a level that is undecided at step `after`, if anything.
-fn reaching_in_tail(tail: &Tail, after: u64, level: Level) -> Option<Option<u64>> {
-    let surely = |Bounds { low, high, .. }| level.is_met(low.won, high.not_won());
-    let possibly = |Bounds { low, high, .. }| level.is_met(high.won, low.not_won());
+/// What the tail proves about a level that is reached after its stretch or never, if anything.
+fn reaching_in_tail(tail: &Tail, level: Level) -> Option<Option<u64>> {
+    let surely = |Bounds { low, high, .. }| level.is_met(low.won, high.not_won);
+    let possibly = |Bounds { low, high, .. }| level.is_met(high.won, low.not_won);
+    let after = tail.last_step();
+    if possibly(tail.bounds(after)) {
+        return None;
+    }
     let end = tail.bounds(u64::MAX);
     if !level.is_met(end.high.won + end.high.playing, end.low.lost) {
         return Some(None);
@@ -126,7 +145,7 @@ fn reaching_in_tail(tail: &Tail, after: u64, level: Level) -> Option<Option<u64>
         return Some(Some(latest));
     }
     // A near tie, which only rounding keeps open: further steps would decide it no better.
-    let is_near_tie = tail.is_settled() && tail.bounds(latest).pin(&[CDF]);
+    let is_near_tie = tail.is_settled() && tail.bounds(latest).pinned(&[CDF]).is_some();
     (is_near_tie && latest - earliest == 1).then(|| {
         Some(if level.is_reached(&tail.bounds(earliest).middle()) { earliest } else { latest })
     })

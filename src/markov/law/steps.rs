@@ -32,7 +32,7 @@ pub struct LawSteps<'a> {
     scout: Scout<'a>,
     /// Once the law has turned geometric, this stands in for stepping.
     settled_tail: Option<Tail>,
-    /// Takes over from the scout at its horizon.
+    /// Takes over from the scout or the tail when rounding might have grown too large.
     relay: Option<Orbit<'a>>,
     last: Option<LawPoint>,
     has_failed: bool,
@@ -47,14 +47,11 @@ impl<'a> LawSteps<'a> {
     /// The tally at `step`, which follows the last one asked for.
     fn tally(&mut self, step: u64) -> Result<Tally, MarkovError> {
         if let Some(tail) = &self.settled_tail {
-            let bounds = tail.bounds(step);
-            if bounds.pin(&EVERY_PART) {
-                return Ok(bounds.middle());
+            if let Some(tally) = tail.bounds(step).pinned(&EVERY_PART) {
+                return Ok(tally);
             }
-            self.settled_tail = None;
-        }
-        if step <= self.course.stepper().horizon() {
-            while self.scout.step() < step {
+        } else if step <= self.course.stepper().horizon() {
+            if step > 0 {
                 self.settled_tail = self.scout.advance().filter(Tail::is_settled);
             }
             return Ok(*self.scout.tally());

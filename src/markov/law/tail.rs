@@ -4,21 +4,18 @@
 //! same number of steps at any later time, since the matrix has no negative entry (the argument
 //! of Collatz and Wielandt). Once play has forgotten its start, `a` and `b` meet.
 
-use super::course::{Part, Tally};
-use crate::markov::evolve::CERTAIN;
+use super::bounds::Bounds;
+use super::course::Tally;
 
 /// Steps in a stretch. The factors meet if the chain's period divides it.
 const STRIDE: u64 = 120;
-
-/// The widest bounds whose middle is within a relative 1e-9 of the truth.
-const PROMISED_WIDTH: f64 = 1.9e-9;
 
 /// Some consecutive steps of a law.
 #[derive(Debug, Clone)]
 pub(super) struct Stretch {
     first_step: u64,
     first: Tally,
-    /// The probability of each state in play at `first_step`.
+    /// The probability of each state in play at `first_step`, until the stretch is complete.
     first_vector: Vec<f64>,
     /// The steps after the first, with `won` and `lost` counted from there.
     tallies: Vec<Tally>,
@@ -32,14 +29,6 @@ pub(super) struct Tail {
     /// The relative error of the stretch itself.
     error: f64,
     is_settled: bool,
-}
-
-/// The least and the most that each part of a tally can be.
-pub(super) struct Bounds {
-    pub(super) low: Tally,
-    pub(super) high: Tally,
-    /// The relative width that is good enough.
-    tolerance: f64,
 }
 
 impl Stretch {
@@ -60,9 +49,12 @@ impl Stretch {
         self.tallies.len() as u64 == STRIDE
     }
 
-    pub(super) fn into_tail(self, last_vector: &[f64], step_error: f64) -> Tail {
+    pub(super) fn into_tail(mut self, last_vector: &[f64], step_error: f64) -> Tail {
         // `min` and `max` pass over the NaN of a state that is empty both times.
-        let factors = self.first_vector.iter().zip(last_vector).map(|(first, last)| last / first);
+        let factors = std::mem::take(&mut self.first_vector)
+            .into_iter()
+            .zip(last_vector)
+            .map(|(first, last)| last / first);
         let (least, most) = factors.fold((1.0, 0.0), |(a, b), f| (f.min(a), f.max(b)));
         let rounding = (STRIDE + 1) as f64 * step_error;
         Tail {
@@ -85,71 +77,44 @@ impl Tail {
         self.is_settled
     }
 
+    /// The last step of the stretch.
+    pub(super) fn last_step(&self) -> u64 {
+        self.stretch.first_step + STRIDE
+    }
+
     /// Bounds at `step`, which lies after the beginning of the stretch.
     pub(super) fn bounds(&self, step: u64) -> Bounds {
         let low = self.projected(step, self.log_factors[0], 1.0 - self.error);
         let high = self.projected(step, self.log_factors[1], 1.0 + self.error);
         // No more games can end, or go on, than were in play. `min` also discards the NaN of an
         // unbounded factor.
-        let most = |tally: f64| (tally + self.stretch.first.playing) * (1.0 + self.error);
-        let high = Tally {
-            playing: high.playing.min(most(0.0)),
-            just_won: high.just_won.min(most(0.0)),
-            just_lost: high.just_lost.min(most(0.0)),
-            won: high.won.min(most(self.stretch.first.won)),
-            lost: high.lost.min(most(self.stretch.first.lost)),
-        };
-        // Every game is won, lost or in play.
-        Bounds {
-            // While more steps would narrow the bounds, hold out for nearly all the digits.
-            tolerance: PROMISED_WIDTH.min(if self.is_settled { 1.0 } else { 4.0 * self.error }),
-            low: Tally { won: low.won.max(CERTAIN * (1.0 - f64::EPSILON) - high.not_won()), ..low },
-            high: Tally {
-                won: high.won.min(CERTAIN * (1.0 + f64::EPSILON) - low.not_won()),
-                ..high
-            },
-        }
+        let first = &self.stretch.first;
+        let capped =
+            |part: f64, before: f64| part.min((before + first.playing) * (1.0 + self.error));
+        let high = Tally::new(
+            capped(high.playing, 0.0),
+            [capped(high.just_won, 0.0), capped(high.just_lost, 0.0)],
+            [capped(high.won, first.won), capped(high.lost, first.lost)],
+        );
+        let bounds = Bounds::new(low, high);
+        // While more steps would narrow the bounds, hold out for nearly all the digits.
+        if self.is_settled { bounds } else { bounds.demanding(4.0 * self.error) }
     }
 
     /// The tally at `step` if each stretch is the last one times a fixed factor.
     fn projected(&self, step: u64, log_factor: f64, margin: f64) -> Tally {
-        let since = step - self.stretch.first_step - 1;
-        let (strides, part) =
-            ((since / STRIDE) as f64, self.stretch.tallies[(since % STRIDE) as usize]);
-        let whole = self.stretch.tallies[STRIDE as usize - 1];
+        let Stretch { first_step, first, tallies, .. } = &self.stretch;
+        let since = step - first_step - 1;
+        let (strides, part) = ((since / STRIDE) as f64, tallies[(since % STRIDE) as usize]);
+        let whole = tallies[STRIDE as usize - 1];
         let exponent = if strides == 0.0 { 0.0 } else { strides * log_factor };
         // In two halves, since the factor alone may underflow where the scaled product does not.
         let half = (exponent / 2.0).exp();
         let shrunk = |value: f64| value * half * half * margin;
         let series =
             if log_factor == 0.0 { strides } else { exponent.exp_m1() / log_factor.exp_m1() };
-        Tally {
-            playing: shrunk(part.playing),
-            just_won: shrunk(part.just_won),
-            just_lost: shrunk(part.just_lost),
-            won: (self.stretch.first.won + whole.won * series) * margin + shrunk(part.won),
-            lost: (self.stretch.first.lost + whole.lost * series) * margin + shrunk(part.lost),
-        }
-    }
-}
-
-impl Bounds {
-    pub(super) fn middle(&self) -> Tally {
-        let Self { low, high, .. } = self;
-        Tally {
-            playing: low.playing.midpoint(high.playing),
-            just_won: low.just_won.midpoint(high.just_won),
-            just_lost: low.just_lost.midpoint(high.just_lost),
-            won: low.won.midpoint(high.won),
-            lost: low.lost.midpoint(high.lost),
-        }
-    }
-
-    /// Whether the middle is accurate in each of these parts.
-    pub(super) fn pin(&self, parts: &[Part]) -> bool {
-        parts.iter().all(|part| {
-            let (low, high) = (part(&self.low), part(&self.high));
-            high - low <= self.tolerance * low || high <= 1e-300 * CERTAIN
-        })
+        let won = (first.won + whole.won * series) * margin + shrunk(part.won);
+        let lost = (first.lost + whole.lost * series) * margin + shrunk(part.lost);
+        Tally::new(shrunk(part.playing), [part.just_won, part.just_lost].map(shrunk), [won, lost])
     }
 }
