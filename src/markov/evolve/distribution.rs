@@ -14,6 +14,9 @@ use crate::markov::{Chain, Clock, Game, MarkovError, TransitionMatrix};
 /// The most states for which an answer is given as a dense square matrix, which then takes 800 MB.
 pub const MAX_DENSE_STATES: usize = 10_000;
 
+/// Steps between looks at whether all play has come to rest.
+const STEPS_PER_REST_CHECK: u64 = 256;
+
 /// The game's matrix of probabilities: entry `[i, j]` is the chance of moving from `i` to `j` in one
 /// step. Goals are absorbing. For a chain without goals, pass `chain.walk(0, [])`.
 ///
@@ -112,7 +115,7 @@ fn advanced(
     let mut orbit = stepper.start(vector);
     while orbit.steps() < steps {
         let is_at_rest = || (0..states).all(|s| orbit.vector()[s] == 0.0 || !can_leave(s));
-        if orbit.steps() % 256 == 0 && is_at_rest() {
+        if orbit.steps().is_multiple_of(STEPS_PER_REST_CHECK) && is_at_rest() {
             break;
         }
         if !orbit.is_within_horizon() || orbit.work() > MAX_STEPPING_WORK {

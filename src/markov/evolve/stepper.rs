@@ -118,7 +118,7 @@ impl Orbit<'_> {
     }
 
     fn fill_spare(&mut self) -> u64 {
-        let flush = self.steps % STEPS_PER_FLUSH == 0;
+        let flush = self.steps.is_multiple_of(STEPS_PER_FLUSH);
         let fill =
             |(block, (entries, total))| self.stepper.fill(block, &self.now, flush, entries, total);
         let Blocked { entries, totals } = &mut self.spare;

@@ -64,7 +64,7 @@ pub fn hitting_cdf(game: &impl Game, steps: u64) -> Result<f64, MarkovError> {
 /// `O(n³ log t)` by squaring the matrix, and the cheaper way is taken. The law keeps those powers
 /// for later questions. A larger game is stepped until the rest of its law is proved geometric or
 /// negligible, for at most [`MAX_STEPPING_WORK`](super::MAX_STEPPING_WORK), and for no more steps
-/// than rounding allows: typically half a million.
+/// than rounding allows: typically half a million. Far beyond its mean, it is not stepped at all.
 #[derive(Debug, Clone)]
 pub struct HittingLaw {
     course: Course,

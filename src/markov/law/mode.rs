@@ -7,9 +7,6 @@ use super::scout::Scout;
 use crate::markov::MarkovError;
 use crate::markov::evolve::{CERTAIN, Chances, MAX_STEPPING_WORK, Stepper};
 
-/// Steps between attempts to rule out the rest, each of which reads every state.
-const STEPS_PER_ATTEMPT: u64 = 64;
-
 pub(super) fn mode(course: &Course) -> Result<u64, MarkovError> {
     let mut peak = Peak::default();
     let squaring_work = course.squaring_work(1 << 18);
@@ -32,15 +29,15 @@ fn scan(course: &Course, peak: &mut Peak, budget: u64) -> (u64, bool) {
     let backward_stepper = Stepper::new(&Chances::leaving(&course.matrix));
     let mut winning = backward_stepper.start(course.goal_vector());
 
-    let (mut last_candidate, mut is_falling) = (None, false);
+    let (mut next_attempt, mut last_candidate, mut is_falling) = (0, None, false);
     loop {
         let (step, tally) = (scout.step(), *scout.tally());
         peak.offer(step, tally.just_won);
-        if last_candidate.is_none()
-            && step % STEPS_PER_ATTEMPT == 0
-            && peak.covers_the_rest(tally.playing, winning.vector())
-        {
-            last_candidate = Some(2 * step);
+        if last_candidate.is_none() && step == next_attempt {
+            let is_covered = peak.covers_the_rest(tally.playing, winning.vector());
+            last_candidate = is_covered.then_some(2 * step);
+            // An attempt reads every state, so they grow rarer.
+            next_attempt += 1 + step / 8;
         }
         if is_falling || tally.playing <= peak.pmf || last_candidate == Some(step) {
             return (step, true);
