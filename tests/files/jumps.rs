@@ -30,6 +30,7 @@ fn columns_are_taken_by_name() {
         ",,\n,from,to\n,1,38\n,16,6\n,1047,26\n",
         "Jumps,3\nfrom,to,note\n1,38,\"two\nlines\"\n16,6, \"a, b\"\n1047,26,5\" long\n",
         "1.0,38,ladder\n1.6E+01,6,snake\n1047,26\n",
+        &format!("{}to,from\n38,1\n6,16\n26,1047\n", "# A long licence\n".repeat(300)),
         "# Goes to the top from here\n1 38\n16\t6\n1047 26\n",
     ] {
         assert_eq!(read(text).expect(text), JUMPS, "{text}");
