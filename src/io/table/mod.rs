@@ -154,4 +154,3 @@ impl Rows<'_> {
                 || !pieces().step_by(2).skip(1).all(|after| after.first().is_none_or(is_boundary)))
     }
 }
-

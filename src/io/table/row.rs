@@ -122,4 +122,3 @@ fn trimmed(cell: &str) -> &str {
     let bytes = cell.as_bytes();
     if is_bare(bytes.first()) && is_bare(bytes.last()) { cell } else { cell.trim() }
 }
-
