@@ -1,6 +1,6 @@
 //! What the algorithms ask of a chain and of a game.
 
-use super::{MarkovError, TransitionMatrix, Walk};
+use super::{MarkovError, Refined, TransitionMatrix, Walk};
 
 /// A finite Markov chain on the states `0..state_count()`.
 ///
@@ -25,6 +25,18 @@ pub trait Chain {
     #[doc(hidden)]
     fn stored_matrix(&self) -> Option<&TransitionMatrix> {
         None
+    }
+
+    /// The chain in smaller moves, if its steps are made of such.
+    #[doc(hidden)]
+    fn refined(&self) -> Result<Option<Refined>, MarkovError> {
+        Ok(None)
+    }
+
+    /// Refuses, before it starts, a reading of every row that would take too long.
+    #[doc(hidden)]
+    fn check_readable(&self) -> Result<(), MarkovError> {
+        Ok(())
     }
 
     /// The game of walking on this chain from `start` until one of `goals` is hit.

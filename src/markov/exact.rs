@@ -38,6 +38,9 @@ use super::{Chain, Clock, Game, MarkovError, TransitionMatrix};
 /// # Errors
 /// If the game breaks the contract of its traits, or the answer takes over [`MAX_EXACT_WORK`].
 pub fn hitting_time(game: &impl Game) -> Result<Option<Fraction>, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        return hitting_time(&refined.walk(game)?);
+    }
     let (matrix, structure, starts) = read_from_starts(game)?;
     if starts.iter().any(|start| structure.fate(start.0).can_miss()) {
         return Ok(None);
@@ -60,6 +63,10 @@ pub fn hitting_time(game: &impl Game) -> Result<Option<Fraction>, MarkovError> {
 /// # Errors
 /// As [`hitting_time`].
 pub fn hitting_times(game: &impl Game) -> Result<Vec<Option<Fraction>>, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        let times = hitting_times(&refined.walk(game)?)?;
+        return Ok(refined.own(|state| times[state].clone()).collect());
+    }
     let matrix = TransitionMatrix::of(game)?;
     let states: Vec<usize> = (0..matrix.state_count()).collect();
     let structure = Structure::of_game(game, &matrix, states.iter().copied());
@@ -81,6 +88,9 @@ pub fn hitting_times(game: &impl Game) -> Result<Vec<Option<Fraction>>, MarkovEr
 /// # Errors
 /// As [`hitting_time`].
 pub fn hitting_probability(game: &impl Game) -> Result<Fraction, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        return hitting_probability(&refined.walk(game)?);
+    }
     let (matrix, structure, starts) = read_from_starts(game)?;
     let states: Vec<usize> = starts.iter().map(|start| start.0).collect();
     let chances = solve(&matrix, &structure, Fate::Maybe, &states)?.into_iter().zip(states);
@@ -112,6 +122,7 @@ fn solve(
         let (targets, weights) = matrix.row(state);
         let (weights, scale) = whole_numbers(weights);
         let load = match (unknown, matrix.clock()) {
+            (Fate::Surely, _) if matrix.is_instant(state) => UBig::ZERO,
             (Fate::Surely, Clock::Rates) => scale,
             (Fate::Surely, Clock::Steps) => weights.iter().sum(),
             _ => {

@@ -33,6 +33,8 @@ pub struct TransitionMatrix {
     /// Weights are positive, and as given: whole numbers stay whole for exact arithmetic.
     rows: SparseRows,
     clock: Clock,
+    /// Empty, but in a [`Refined`](super::Refined) chain.
+    is_instant: Vec<bool>,
 }
 
 impl TransitionMatrix {
@@ -138,10 +140,31 @@ impl TransitionMatrix {
 
     /// Any chain as a matrix: borrowed if it is one, and otherwise read once and validated.
     pub(crate) fn of<C: Chain>(chain: &C) -> Result<Cow<'_, Self>, MarkovError> {
-        match chain.stored_matrix() {
-            Some(matrix) => Ok(Cow::Borrowed(matrix)),
-            None => Self::from_rows(chain.state_count(), chain.clock(), |s| chain.transitions(s))
-                .map(Cow::Owned),
+        if let Some(matrix) = chain.stored_matrix() {
+            return Ok(Cow::Borrowed(matrix));
+        }
+        chain.check_readable()?;
+        Self::from_rows(chain.state_count(), chain.clock(), |s| chain.transitions(s))
+            .map(Cow::Owned)
+    }
+
+    pub(super) fn with_instants(self, is_instant: Vec<bool>) -> Self {
+        Self { is_instant, ..self }
+    }
+
+    /// Whether a visit to `state` takes no time.
+    #[inline]
+    pub(super) fn is_instant(&self, state: usize) -> bool {
+        self.is_instant.get(state) == Some(&true)
+    }
+
+    /// The right-hand side that counts the time spent in `state`, in the units of its weights.
+    #[inline]
+    pub(super) fn time_weight(&self, state: usize) -> f64 {
+        match self.clock {
+            _ if self.is_instant(state) => 0.0,
+            Clock::Steps => self.totals()[state],
+            Clock::Rates => 1.0,
         }
     }
 
@@ -175,7 +198,7 @@ impl TransitionMatrix {
                 return Err(MarkovError::WeightOverflow { state });
             }
         }
-        Ok(Self { rows: rows.finish(), clock })
+        Ok(Self { rows: rows.finish(), clock, is_instant: Vec::new() })
     }
 
     /// The targets of a state's moves and their positive weights, which have a finite sum. Targets
@@ -199,7 +222,11 @@ impl TransitionMatrix {
 
     /// The rows of `states`, with each target renamed by `index`, and then one empty row.
     pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
-        Self { rows: self.rows.renumbered(states, index), clock: self.clock }
+        Self {
+            rows: self.rows.renumbered(states, index),
+            clock: self.clock,
+            is_instant: Vec::new(),
+        }
     }
 
     pub(crate) fn transition_count(&self) -> usize {

@@ -13,6 +13,7 @@ mod labelled;
 mod law;
 mod matrix;
 mod reach;
+mod refined;
 mod report;
 mod simulate;
 mod solve;
@@ -37,6 +38,7 @@ pub use graph::transition_graph;
 pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
+pub(crate) use refined::Refined;
 pub use report::{Method, Report, Solver};
 pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
 #[cfg(feature = "lapack")]

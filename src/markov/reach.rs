@@ -47,12 +47,14 @@ impl<'a> Reach<'a> {
         let mut layer: Vec<usize> = self.starts.iter().map(|start| start.0).collect();
         let (mut next_layer, mut depth) = (Vec::new(), 0);
         while !layer.is_empty() {
-            for state in layer.drain(..) {
+            while let Some(state) = layer.pop() {
                 if self.is_goal(state) {
                     return Some(depth);
                 }
                 let targets = self.matrix.row(state).0.iter().map(|&to| to as usize);
-                next_layer.extend(targets.filter(|&to| is_new(to)));
+                for to in targets.filter(|&to| is_new(to)) {
+                    if self.matrix.is_instant(to) { &mut layer } else { &mut next_layer }.push(to);
+                }
             }
             std::mem::swap(&mut layer, &mut next_layer);
             depth += 1;

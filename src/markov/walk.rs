@@ -1,7 +1,7 @@
 //! A game made of any chain.
 
 use super::matrix::{check_state, checked_state_count};
-use super::{Chain, Clock, Game, MarkovError, TransitionMatrix};
+use super::{Chain, Clock, Game, MarkovError, Refined, TransitionMatrix};
 
 /// A chain with a start and goals, from [`Chain::walk`] or [`Chain::walk_from`].
 #[derive(Debug, Clone)]
@@ -43,6 +43,14 @@ impl<C: Chain> Chain for Walk<'_, C> {
 
     fn stored_matrix(&self) -> Option<&TransitionMatrix> {
         self.chain.stored_matrix()
+    }
+
+    fn refined(&self) -> Result<Option<Refined>, MarkovError> {
+        self.chain.refined()
+    }
+
+    fn check_readable(&self) -> Result<(), MarkovError> {
+        self.chain.check_readable()
     }
 }
 

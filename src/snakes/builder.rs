@@ -79,9 +79,8 @@ impl SnakesBuilder {
     /// Sets the rolls after which the player rolls again in the same turn, even if the roll was
     /// blocked and did not move.
     ///
-    /// With no penalty a turn can end far away, so the board's chain has many moves. For the means
-    /// of a large board, ask for [`turns_left`](SnakesBoard::turns_left). See also
-    /// [`MAX_CELLS_FOR_FULL_RUNS`](super::MAX_CELLS_FOR_FULL_RUNS).
+    /// With no penalty a turn can end far away, which on a large board makes its law costly: see
+    /// [`MAX_FOLLOWED_ROLLS`](super::MAX_FOLLOWED_ROLLS).
     ///
     /// ```
     /// use boardmath::{prelude::*, snakes::ThirdInARow};

@@ -138,10 +138,6 @@ impl Die {
         self.faces.last().copied().unwrap_or(0)
     }
 
-    pub(super) fn has_whole_weights(&self) -> bool {
-        self.weights.iter().all(|weight| weight.fract() == 0.0)
-    }
-
     /// How many fair dice add up to this one, and their sides.
     pub(super) fn as_fair_dice(&self) -> Option<(usize, usize)> {
         let count = self.start_of_run()?;

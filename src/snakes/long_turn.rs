@@ -8,17 +8,17 @@ use std::ops::Range;
 
 use super::SnakesBoard;
 use super::roll::{Outcome, Position, Then};
+use crate::markov::MarkovError;
 
-/// The most cells on which a turn is followed through runs of extra rolls until their chance
-/// underflows. On larger boards a run is ended, with its turn, once its chance is below 1e-20.
-///
-/// That leaves the rolls as they are, and so the chance of winning. It adds about one turn in
-/// 1e20, which can spoil only a tiny probability that hinges on such a run.
-pub const MAX_CELLS_FOR_FULL_RUNS: usize = 2_000;
+/// The most rolls that may be followed to find where every turn of a board can end: about ten
+/// seconds of work. Means and chances of winning are found roll by roll, and have no such limit.
+pub const MAX_FOLLOWED_ROLLS: usize = 400_000_000;
 
-/// With these two limits, the whole-number weights of a line stay far from overflow.
-const MAX_LINE_ROLLS: usize = 40;
-const MAX_LINE_WEIGHT: f64 = 1e6;
+/// How many cells stand for the others when that work is estimated.
+const SAMPLED_CELLS: usize = 8;
+
+/// A run of extra rolls is followed down to this chance, far below any that is promised.
+const NEGLIGIBLE: f64 = 1e-315;
 
 /// The weight of certainty: large, so that the smallest chances followed keep their digits.
 const CERTAIN: f64 = 1e30;
@@ -29,10 +29,22 @@ const SETTLED: f64 = 1e-19;
 impl SnakesBoard {
     /// The states in which a turn from `cell` can end, with weights.
     pub(super) fn long_turn(&self, cell: usize) -> Vec<(usize, f64)> {
-        match self.line_visits(cell) {
-            Some(visits) => visits.into_iter().flat_map(|(at, v)| self.endings(at, v)).collect(),
-            None => Spread::new(self, cell).settle(),
+        let mut spread = Spread::new(self, cell);
+        while spread.sweep() {}
+        spread.ends()
+    }
+
+    pub(super) fn check_long_turns(&self) -> Result<(), MarkovError> {
+        let stride = self.cells().div_ceil(SAMPLED_CELLS);
+        let mut left = MAX_FOLLOWED_ROLLS / stride;
+        for cell in (0..self.cells()).step_by(stride) {
+            let mut spread = Spread::new(self, cell);
+            while spread.work <= left && spread.sweep() {}
+            let what = "rolls to follow through the turns of this board";
+            let too_large = MarkovError::TooLarge { what, limit: MAX_FOLLOWED_ROLLS };
+            left = left.checked_sub(spread.work).ok_or(too_large)?;
         }
+        Ok(())
     }
 
     /// The rolls from `at` that end the turn, with their weights times `visits`.
@@ -46,48 +58,6 @@ impl SnakesBoard {
             (outcome.then == Then::RollAgain).then_some((outcome.to, weight))
         };
         self.outcomes(at).filter_map(again)
-    }
-
-    /// The visits in whole-number proportion, if the turn has only one way to go on from each
-    /// position. Its positions then form a line, which may end in a loop.
-    fn line_visits(&self, cell: usize) -> Option<Vec<(Position, f64)>> {
-        let total = self.die().total_weight();
-        if total > MAX_LINE_WEIGHT || !self.die().has_whole_weights() {
-            return None;
-        }
-        // Each position, with the weight of going on from it.
-        let mut line: Vec<(Position, f64)> = Vec::new();
-        let mut at = Position::on(cell);
-        let loop_start = loop {
-            if let Some(index) = line.iter().position(|&(seen, _)| seen == at) {
-                break index;
-            }
-            let mut ways = self.continuations(at);
-            let Some((next, mut weight)) = ways.next() else {
-                line.push((at, 0.0));
-                break line.len() - 1;
-            };
-            for (other, more) in ways {
-                weight += (other == next).then_some(more)?;
-            }
-            line.push((at, weight));
-            at = (line.len() < MAX_LINE_ROLLS).then_some(next)?;
-        };
-
-        // The loop's geometric series divides its visits by `leaves`. Multiply the others instead.
-        let the_loop = &line[loop_start..];
-        let all_runs: f64 = the_loop.iter().map(|_| total).product();
-        let leaves = all_runs - the_loop.iter().map(|step| step.1).product::<f64>();
-        let mut arrivals = 1.0;
-        for (_, weight) in &mut line {
-            arrivals *= std::mem::replace(weight, arrivals);
-        }
-        let mut scale = 1.0;
-        for (index, (_, visits)) in line.iter_mut().enumerate().rev() {
-            *visits *= scale;
-            scale = if index == loop_start { leaves } else { scale * total };
-        }
-        Some(line)
     }
 }
 
@@ -116,13 +86,15 @@ struct Spread<'a> {
     stop_of: BTreeMap<usize, usize>,
     /// A stop that another rolls on to, and the chance of that.
     links: Vec<(usize, f64)>,
+    /// In rolls, counting a look at a stop as one.
+    work: usize,
 }
 
 impl<'a> Spread<'a> {
     fn new(board: &'a SnakesBoard, cell: usize) -> Self {
         let total_weight = board.die().total_weight();
         let (stops, stop_of, links) = Default::default();
-        let mut spread = Self { board, total_weight, stops, stop_of, links };
+        let mut spread = Self { board, total_weight, stops, stop_of, links, work: 0 };
         let first = spread.stop(Position::on(cell));
         spread.stops[first].pending = CERTAIN;
         spread
@@ -135,9 +107,7 @@ impl<'a> Spread<'a> {
         })
     }
 
-    fn settle(mut self) -> Vec<(usize, f64)> {
-        let floor = if self.board.cells() <= MAX_CELLS_FOR_FULL_RUNS { 1e-315 } else { 1e-20 };
-        while self.sweep(floor * CERTAIN) {}
+    fn ends(&self) -> Vec<(usize, f64)> {
         let mut ends = Vec::new();
         for stop in &self.stops {
             if stop.links.is_some() {
@@ -154,18 +124,19 @@ impl<'a> Spread<'a> {
     }
 
     /// Rolls on from every stop that needs it, and says whether any did.
-    fn sweep(&mut self, floor: f64) -> bool {
+    fn sweep(&mut self) -> bool {
         let mut rolled = false;
         let mut index = 0;
         while let Some(stop) = self.stops.get(index) {
             // A streak is never cut, since the next turn would forget it.
-            let too_rare = stop.pending < floor && stop.at.streak == 0;
+            let too_rare = stop.pending < NEGLIGIBLE * CERTAIN && stop.at.streak == 0;
             if !too_rare && !stop.is_settled() {
                 self.roll_on(index);
                 rolled = true;
             }
             index += 1;
         }
+        self.work += index;
         rolled
     }
 
@@ -173,6 +144,7 @@ impl<'a> Spread<'a> {
         let links = self.stops[index].links.clone().unwrap_or_else(|| self.link(index));
         let chance = std::mem::take(&mut self.stops[index].pending);
         self.stops[index].visits += chance;
+        self.work += links.len() / 4;
         for &(next, share) in &self.links[links] {
             self.stops[next].pending += chance * share;
         }
@@ -180,6 +152,7 @@ impl<'a> Spread<'a> {
 
     fn link(&mut self, index: usize) -> Range<usize> {
         let first = self.links.len();
+        self.work += 2 * self.board.die().faces().count();
         for (next, weight) in self.board.continuations(self.stops[index].at) {
             let next = self.stop(next);
             self.links.push((next, weight / self.total_weight));

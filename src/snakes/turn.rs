@@ -2,7 +2,7 @@
 
 use super::SnakesBoard;
 use super::roll::{Outcome, Position, Then};
-use crate::markov::{Chain, Game};
+use crate::markov::{Chain, Game, MarkovError, Refined};
 
 impl Chain for SnakesBoard {
     #[inline]
@@ -19,6 +19,15 @@ impl Chain for SnakesBoard {
         let ahead = self.landings.get(state + offset..).unwrap_or_default();
         let targets = &ahead[..ahead.len().min(weights.len())];
         Moves { targets, weights, blocked_at: state, listed: Vec::new() }
+    }
+
+    #[inline]
+    fn refined(&self) -> Result<Option<Refined>, MarkovError> {
+        self.can_roll_again().then(|| self.roll_by_roll()).transpose()
+    }
+
+    fn check_readable(&self) -> Result<(), MarkovError> {
+        if self.can_roll_again() { self.check_long_turns() } else { Ok(()) }
     }
 }
 
@@ -45,6 +54,33 @@ impl SnakesBoard {
             let outcomes = self.outcomes(Position::on(state));
             outcomes.map(|(outcome, weight)| (self.state_after(outcome), weight)).collect()
         }
+    }
+
+    /// Each cell has a state for the start of a turn, one for a missed turn, and then one for each
+    /// position within a turn. So neighbours stay close, and elimination cheap.
+    fn roll_by_roll(&self) -> Result<Refined, MarkovError> {
+        let (missed, within) = (1, 1 + usize::from(!self.miss_turn_cells().is_empty()));
+        let stride = within + self.streaks();
+        let after = move |Outcome { to, then, .. }| {
+            to.cell * stride
+                + match then {
+                    Then::EndTurn => 0,
+                    Then::MissTurn => missed,
+                    Then::RollAgain => within + to.streak,
+                }
+        };
+        let row = |state: usize| {
+            let (cell, kind) = (state / stride, state % stride);
+            let waits = kind > 0 && (kind < within || cell == self.cells());
+            let from = Position { cell, streak: kind.saturating_sub(within) };
+            let rolls = (!waits).then(|| self.outcomes(from)).into_iter().flatten();
+            rolls
+                .map(move |(outcome, weight)| (after(outcome), weight))
+                .chain(waits.then_some((cell * stride, 1.0)))
+        };
+        let waiting = self.miss_turn_cells().iter().map(|cell| cell * stride + missed);
+        let places = (0..=self.cells()).map(|cell| cell * stride).chain(waiting);
+        Refined::new((self.cells() + 1) * stride, row, places)
     }
 
     /// The state in which a turn's last roll leaves the player.

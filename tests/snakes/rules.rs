@@ -1,7 +1,8 @@
 //! House rules, alone and combined.
 
+use boardmath::markov::MarkovError;
 use boardmath::prelude::*;
-use boardmath::snakes::{ChainedJumps, MAX_CELLS_FOR_FULL_RUNS, ThirdInARow};
+use boardmath::snakes::{ChainedJumps, ThirdInARow};
 
 use crate::{assert_close, model, snake_pit};
 
@@ -58,10 +59,7 @@ fn one_roll_again_face_gives_exact_fractions() {
     let sixes = SnakesBoard::classic().to_builder().roll_again_on([6]);
     let classic = [ThirdInARow::Play, ThirdInARow::BackToStart]
         .map(|penalty| sixes.clone().third_in_a_row(penalty).build().unwrap());
-    let has_one_way_on = |board: &SnakesBoard| {
-        board.roll_again_on().len() <= 1 && board.roll_again_cells().is_empty()
-    };
-    for board in model::random_boards(600, 8).filter(has_one_way_on).chain(classic) {
+    for board in model::random_boards(600, 8).chain(classic) {
         let expected = model::exact_total(&board, |_, played| played.turns);
         assert_eq!(boardmath::markov::exact::hitting_time(&board).unwrap(), expected, "{board:?}");
     }
@@ -69,20 +67,36 @@ fn one_roll_again_face_gives_exact_fractions() {
 
 #[test]
 fn a_game_of_nothing_but_sixes_keeps_its_chance() {
-    let cells = MAX_CELLS_FOR_FULL_RUNS / 6 * 6;
+    let cells = 2_250;
     let board = SnakesBoard::builder(cells, Overshoot::Stay).roll_again_on([6]).build().unwrap();
     let expected = 6_f64.powi(-(cells as i32) / 6);
     assert_close(hitting_cdf(&board, 1).unwrap(), expected, cells);
 }
 
 #[test]
+fn the_shortest_game_may_be_too_unlikely_for_a_float() {
+    let board = SnakesBoard::builder(3_000, Overshoot::Stay).roll_again_on([6]).build().unwrap();
+    assert_eq!(HittingLaw::new(&board).unwrap().shortest(), Some(1));
+}
+
+#[test]
+fn turns_too_long_to_follow_are_refused_but_still_have_a_mean() {
+    let board =
+        SnakesBoard::builder(300_000, Overshoot::Win).roll_again_on([1, 6]).build().unwrap();
+    assert!(matches!(hitting_cdf(&board, 5), Err(MarkovError::TooLarge { .. })));
+    // A turn has 1.5 rolls of 3.5 cells.
+    assert!((hitting_time(&board).unwrap() - 300_000.0 / 5.25).abs() < 1.0);
+}
+
+#[test]
 fn long_runs_on_large_and_stiff_boards_give_the_roll_by_roll_mean() {
-    let jumps = (1..240).map(|i| (10 * i, if i % 3 == 0 { 10 * i - 9 } else { 10 * i + 3 }));
-    let large = SnakesBoard::builder(2_500, Overshoot::Bounce).jumps(jumps);
+    let jumps = (1..90).map(|i| (10 * i, if i % 3 == 0 { 10 * i - 9 } else { 10 * i + 3 }));
+    let large = SnakesBoard::builder(950, Overshoot::Bounce).jumps(jumps);
     for builder in [large, snake_pit(200).to_builder(), SnakesBoard::classic().to_builder()] {
         for faces in [&[6][..], &[1, 6]] {
             let board = builder.clone().roll_again_on(faces.iter().copied()).build().unwrap();
-            assert_close(hitting_time(&board).unwrap(), board.turns_left().unwrap()[0], faces);
+            let turn_by_turn = Analysis::new(&board).unwrap().hitting_time().unwrap();
+            assert_close(turn_by_turn, hitting_time(&board).unwrap(), faces);
         }
     }
 }

@@ -18,7 +18,7 @@ pub use stationary::stationary_distributions;
 use super::solve::{Need, PROMISED_ERROR, Side, Solution, System, Wide};
 use super::structure::{Fate, Structure};
 use super::walk::start_distribution;
-use super::{Chain, Clock, Game, MarkovError, Report, Solver, TransitionMatrix};
+use super::{Chain, Game, MarkovError, Report, Solver, TransitionMatrix};
 
 /// For a solution that is itself the answer.
 const DIRECT: Need = Need { tolerance: 1e-10, allowance: 0.8 * PROMISED_ERROR, floor: 0.0 };
@@ -167,7 +167,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn time_weight(&self, state: usize) -> Wide {
-        time_weight(&self.matrix, state)
+        self.matrix.time_weight(state).into()
     }
 
     fn can_miss(&self) -> bool {
@@ -183,14 +183,6 @@ impl<'a> Analysis<'a> {
         value: impl Fn(usize) -> Result<f64, MarkovError>,
     ) -> Result<Array1<f64>, MarkovError> {
         (0..self.matrix.state_count()).map(value).collect()
-    }
-}
-
-/// The load that counts one unit of time in `state`.
-fn time_weight(matrix: &TransitionMatrix, state: usize) -> Wide {
-    match matrix.clock() {
-        Clock::Steps => Wide::from(matrix.totals()[state]),
-        Clock::Rates => Wide::ONE,
     }
 }
 

@@ -30,6 +30,9 @@ use crate::markov::{Chain, Game, MarkovError, Solver, TransitionMatrix};
 /// If the game breaks the contract of its traits or is past the limits, if a finite mean is too
 /// large for `f64`, or if no method reaches the accuracy.
 pub fn hitting_time(game: &impl Game) -> Result<f64, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        return hitting_time(&refined.walk(game)?);
+    }
     let starts = start_distribution(game)?;
     match times_at_once(game)? {
         Attempt::Solved(times) => Ok(sum_of(starts.iter().map(|&(state, p)| p * times[state]))),
@@ -51,6 +54,10 @@ pub fn hitting_time(game: &impl Game) -> Result<f64, MarkovError> {
 /// # Errors
 /// As [`hitting_time`], for any state.
 pub fn hitting_times(game: &impl Game) -> Result<Array1<f64>, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        let times = hitting_times(&refined.walk(game)?)?;
+        return Ok(refined.own(|state| times[state]).collect());
+    }
     match times_at_once(game)? {
         Attempt::Solved(times) => Ok(times.into()),
         Attempt::Read(matrix) => {
@@ -73,6 +80,9 @@ pub fn hitting_times(game: &impl Game) -> Result<Array1<f64>, MarkovError> {
 /// # Errors
 /// As [`hitting_time`].
 pub fn hitting_probability(game: &impl Game) -> Result<f64, MarkovError> {
+    if let Some(refined) = game.refined()? {
+        return hitting_probability(&refined.walk(game)?);
+    }
     let starts = start_distribution(game)?;
     from_starts(game, TransitionMatrix::of(game)?, starts).hitting_probability()
 }

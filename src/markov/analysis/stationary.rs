@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{STRICT, time_weight};
+use super::STRICT;
 use crate::markov::matrix::check_limit;
 use crate::markov::solve::{Side, System, Wide};
 use crate::markov::structure::{Fate, Structure};
@@ -52,8 +52,8 @@ pub fn stationary_distributions(chain: &impl Chain) -> Result<Array2<f64>, Marko
     for (mut row, members) in distributions.outer_iter_mut().zip(classes) {
         let share = |&state: &u32| match state as usize {
             _ if members.len() == 1 => Wide::ONE,
-            state if is_home[state] => time_weight(&matrix, state),
-            state => time_weight(&matrix, state) * inflows[state],
+            state if is_home[state] => matrix.time_weight(state).into(),
+            state => inflows[state] * matrix.time_weight(state),
         };
         let total: Wide = members.iter().map(share).sum();
         members.iter().for_each(|state| row[*state as usize] = (share(state) / total).to_f64());

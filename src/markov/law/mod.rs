@@ -78,7 +78,12 @@ impl HittingLaw {
     /// If the game is malformed, or is a chain of rates.
     pub fn new(game: &impl Game) -> Result<Self, MarkovError> {
         let reach = Reach::of(game)?;
-        Ok(Self { course: Course::new(&reach)?, shortest: reach.shortest() })
+        // A step of many small moves may be possible, and yet too unlikely to be in the matrix.
+        let shortest = match game.refined()? {
+            Some(refined) => Reach::of(&refined.walk(game)?)?.shortest(),
+            None => reach.shortest(),
+        };
+        Ok(Self { course: Course::new(&reach)?, shortest })
     }
 
     /// The pmf, CDF and survival at one step, for the price of one of them.

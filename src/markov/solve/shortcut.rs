@@ -13,7 +13,7 @@ use super::rows::{Equations, Fill, eliminate};
 use super::sweeps::Sweeps;
 use super::vector::{dot, largest};
 use super::{PROMISED_ERROR, cost, elimination_error, lost_to_underflow};
-use crate::markov::{Chain, Clock, Game, Method, Report, TransitionMatrix};
+use crate::markov::{Clock, Game, Method, Report, TransitionMatrix};
 
 /// An iteration that needs more sweeps than this may not be the best method.
 const SWEEPS: usize = 100;
@@ -32,7 +32,7 @@ pub(crate) fn streamed_times(game: &impl Game) -> Option<Vec<f64>> {
 pub(crate) fn tangled_times(matrix: &TransitionMatrix, is_goal: Vec<bool>) -> Option<Vec<f64>> {
     let block = Block { matrix: Cow::Borrowed(matrix), pinned: is_goal };
     let load = |(state, &is_goal)| {
-        if is_goal { 0.0 } else { time_load(matrix.clock(), matrix.totals()[state]) }
+        if is_goal { 0.0 } else { time_load(matrix, state) }
     };
     let loads = || block.pinned.iter().enumerate().map(load).collect::<Vec<_>>();
     let times = if cost::dense_elimination(&block) <= cost::shortest_iteration(&block) {
@@ -54,8 +54,7 @@ pub(crate) fn dense_visits(
     states: &[u32],
 ) -> Option<(Vec<f64>, Report)> {
     let block = Block::of_states(matrix, states);
-    let loads: Vec<f64> =
-        states.iter().map(|&s| time_load(matrix.clock(), matrix.totals()[s as usize])).collect();
+    let loads: Vec<f64> = states.iter().map(|&s| time_load(matrix, s as usize)).collect();
     let row_by_row = states.len() as f64 * 8.0 * cost::sweep(&block);
     if states.is_empty() || 4.0 * cost::dense_elimination(&block) > row_by_row {
         return None;
@@ -73,12 +72,13 @@ pub(crate) fn dense_visits(
 
 /// NaN for weights so extreme that underflow could matter, even with the times [`in_range`].
 #[inline]
-fn time_load(clock: Clock, total: f64) -> f64 {
-    match clock {
-        _ if !(1e-30..1e30).contains(&total) => f64::NAN,
-        Clock::Steps => total,
-        Clock::Rates => 1.0,
-    }
+fn if_moderate(total: f64, load: f64) -> f64 {
+    if (1e-30..1e30).contains(&total) { load } else { f64::NAN }
+}
+
+#[inline]
+fn time_load(matrix: &TransitionMatrix, state: usize) -> f64 {
+    if_moderate(matrix.totals()[state], matrix.time_weight(state))
 }
 
 fn in_range(times: &[f64]) -> bool {
@@ -108,7 +108,10 @@ impl<G: Game> Equations<f64> for Streamed<'_, G> {
     }
 
     #[inline]
-    fn load(&self, _state: usize, total: f64) -> f64 {
-        time_load(self.clock, total)
+    fn load(&self, state: usize, total: f64) -> f64 {
+        match self.game.stored_matrix() {
+            Some(matrix) => time_load(matrix, state),
+            None => if_moderate(total, if self.clock == Clock::Steps { total } else { 1.0 }),
+        }
     }
 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::rolls::Rolls;
 use crate::markov::Analysis;
+use crate::markov::hitting_time;
 use crate::snakes::error::check_limit;
 use crate::snakes::{ChainedJumps, SnakesBoard, SnakesError};
 
@@ -52,7 +53,7 @@ impl SnakesBoard {
     pub fn jump_effects(&self) -> Result<Vec<JumpEffect>, SnakesError> {
         let work = self.jumps().len().saturating_mul(self.cells());
         check_limit("jumps times cells", work, MAX_JUMPS_TIMES_CELLS)?;
-        let (mean, uses) = (self.mean_turns()?, self.jump_uses()?);
+        let (mean, uses) = (hitting_time(self)?, self.jump_uses()?);
         let removals = self.removals_at_once();
         let effect = |(index, &(from, to)): (usize, &(usize, usize))| {
             let (mean_without, change) = match removals[index] {
@@ -102,6 +103,6 @@ impl SnakesBoard {
         if board.check_turns_end().is_err() && !board.trap_cells()?.is_empty() {
             return Ok(f64::INFINITY);
         }
-        Ok(board.mean_turns()?)
+        Ok(hitting_time(&board)?)
     }
 }

@@ -1,11 +1,11 @@
 //! Questions about cells, answered roll by roll.
 //!
 //! A turn of several rolls can end almost anywhere, but a roll only as many ways as the die has
-//! faces. So this chain stays sparse under every rule, and turns are counted as a reward.
+//! faces. So this chain stays sparse under every rule.
 
 use ndarray::Array1;
 
-use crate::markov::{Analysis, Chain, Game, MarkovError, hitting_time, hitting_times};
+use crate::markov::{Analysis, Chain, Game, hitting_times};
 use crate::snakes::roll::Position;
 use crate::snakes::traps::trap_states;
 use crate::snakes::{SnakesBoard, SnakesError};
@@ -36,20 +36,10 @@ impl Game for Rolls<'_> {
     }
 }
 
-impl Rolls<'_> {
-    /// How many turns a roll from `state` uses up on average.
-    fn turns_spent(&self, state: usize) -> f64 {
-        let outcomes = self.0.outcomes(self.0.position(state));
-        let total = self.0.die().total_weight();
-        outcomes.map(|(outcome, weight)| weight / total * outcome.then.turns() as f64).sum()
-    }
-}
-
 impl SnakesBoard {
     /// The mean number of turns that one player still needs from each cell, 0 to the goal.
     ///
-    /// These are the board's [`hitting_times`]. Where turns can have several rolls they are found
-    /// roll by roll, which on a large board takes far less time and memory.
+    /// These are the board's [`hitting_times`], without the states in which a turn is being missed.
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -62,12 +52,7 @@ impl SnakesBoard {
     /// # Errors
     /// As [`hitting_times`].
     pub fn turns_left(&self) -> Result<Array1<f64>, SnakesError> {
-        if self.turns_are_rolls() {
-            return Ok(hitting_times(self)?);
-        }
-        let rolls = Rolls(self);
-        let turns = Analysis::new(&rolls)?.total_rewards(|state| rolls.turns_spent(state))?;
-        Ok(turns.into_iter().step_by(self.streaks()).collect())
+        Ok(hitting_times(self)?.into_iter().take(self.cells() + 1).collect())
     }
 
     /// How many rolls one player makes from each cell on average, 0 to the goal. They add up to
@@ -106,18 +91,5 @@ impl SnakesBoard {
     pub fn trap_cells(&self) -> Result<Vec<usize>, SnakesError> {
         let is_trap = trap_states(&Rolls(self))?;
         Ok((0..=self.cells()).filter(|&cell| is_trap[self.index_of(Position::on(cell))]).collect())
-    }
-
-    /// The board's [`hitting_time`], by the cheaper chain.
-    pub(crate) fn mean_turns(&self) -> Result<f64, MarkovError> {
-        if self.turns_are_rolls() {
-            return hitting_time(self);
-        }
-        let rolls = Rolls(self);
-        Analysis::new(&rolls)?.total_reward(|state| rolls.turns_spent(state))
-    }
-
-    fn turns_are_rolls(&self) -> bool {
-        !self.can_roll_again() && self.miss_turn_cells().is_empty()
     }
 }

@@ -6,6 +6,7 @@ use rand::seq::IndexedRandom;
 use super::WinnableBoards;
 use super::free_cells::free_cells;
 use crate::markov::Analysis;
+use crate::markov::hitting_time;
 use crate::random::{SeededRng, seeded_rng};
 use crate::snakes::builder::capped;
 use crate::snakes::error::check_limit;
@@ -192,7 +193,7 @@ impl Tuner {
             let analysis = Analysis::new(&board)?;
             (analysis.hitting_time()?, analysis.variance()?)
         } else {
-            (board.mean_turns()?, 0.0)
+            (hitting_time(&board)?, 0.0)
         };
         Ok(Tuned { board, mean, spread: variance.sqrt() })
     }
