@@ -17,8 +17,8 @@ pub const MAX_DENSE_STATES: usize = 10_000;
 /// Steps between looks at whether all play has come to rest.
 const STEPS_PER_REST_CHECK: u64 = 256;
 
-/// The game's matrix of probabilities: entry `[i, j]` is the chance of moving from `i` to `j` in one
-/// step. Goals are absorbing. For a chain without goals, pass `chain.walk(0, [])`.
+/// The game's matrix of probabilities: entry `[i, j]` is the chance of moving from `i` to `j` in
+/// one step. Goals are absorbing. For a chain without goals, pass `chain.walk(0, [])`.
 ///
 /// ```
 /// use boardmath::{markov::transition_matrix, ndarray::array, prelude::*};

@@ -1,7 +1,8 @@
 //! Powers of a dense transition matrix, by squaring.
 //!
 //! Every product has its rows rescaled to sum to 1. Otherwise a row sum's rounding error would
-//! double with each squaring, and swamp the answer near the power 1e16.
+//! double with each squaring, and swamp the answer near the power 1e16. That the rescaled powers
+//! keep their accuracy is observed against 1,200-bit arithmetic, not proved.
 
 use std::sync::OnceLock;
 

@@ -141,7 +141,8 @@ impl HittingLaw {
     }
 
     /// The first step whose CDF reaches `level`, less a relative 1e-12, or `None` if the chance of
-    /// ever hitting a goal is below that.
+    /// ever hitting a goal is below that. Where a step adds less to the CDF than its rounding
+    /// error, as it does near step 1e15, the CDF reaches the level there to within that error.
     ///
     /// # Errors
     /// If `level` is not between 0 and 1, if the step is past `u64::MAX`, and as [`at`](Self::at).

@@ -8,7 +8,8 @@ use super::tail::Tail;
 use crate::markov::MarkovError;
 use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK};
 
-/// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a tie.
+/// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a
+/// tie.
 const LEVEL_SLACK: f64 = 1e-12;
 
 /// The tally at `step`, in which at least the `wanted` parts are accurate.

@@ -8,7 +8,7 @@ use super::bounds::Bounds;
 use super::course::Tally;
 
 /// Steps in a stretch. The factors meet if the chain's period divides it.
-const STRIDE: u64 = 120;
+const STRIDE: u64 = 60;
 
 /// Some consecutive steps of a law.
 #[derive(Debug, Clone)]
