@@ -1,5 +1,8 @@
 //! The one place that knows whether there are threads.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
@@ -22,6 +25,20 @@ pub(crate) fn map<T: Send, U: Send>(
         return items.into_par_iter().map(work).collect();
     }
     items.into_iter().map(work).collect()
+}
+
+/// Like [`map`], but begins no further item once one has failed.
+pub(crate) fn try_map<T: Send, U: Send, E: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Result<U, E> + Send + Sync,
+) -> Result<Vec<U>, E> {
+    let has_failed = AtomicBool::new(false);
+    let results = map(items, |item| {
+        let result = (!has_failed.load(Relaxed)).then(|| work(item))?;
+        has_failed.fetch_or(result.is_err(), Relaxed);
+        Some(result)
+    });
+    results.into_iter().flatten().collect()
 }
 
 /// How many pieces to cut a job into: one for each thread, if each gets `least` of its `size`.

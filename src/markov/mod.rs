@@ -21,6 +21,7 @@ mod solve;
 mod spectrum;
 mod storage;
 mod structure;
+mod sum;
 mod walk;
 
 pub use analysis::{
@@ -38,6 +39,7 @@ pub use graph::transition_graph;
 pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
+pub(crate) use reach::trap_states;
 pub(crate) use refined::Refined;
 pub use report::{Method, Report, Solver};
 pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};

@@ -18,8 +18,7 @@ impl<'a> Reach<'a> {
         require_steps(game)?;
         let matrix = TransitionMatrix::of(game)?;
         let starts = start_distribution(game)?;
-        let is_goal: Vec<bool> = (0..matrix.state_count()).map(|s| game.is_goal(s)).collect();
-        let structure = Structure::new(&matrix, starts.iter().map(|start| start.0), &is_goal);
+        let structure = Structure::of_game(game, &matrix, starts.iter().map(|start| start.0));
         Ok(Self { matrix, starts, structure })
     }
 
@@ -61,6 +60,14 @@ impl<'a> Reach<'a> {
         }
         None
     }
+}
+
+/// For each state, whether play can reach it and can never be won from it.
+pub(crate) fn trap_states(game: &impl Game) -> Result<Vec<bool>, MarkovError> {
+    let reach = Reach::of(game)?;
+    let mut is_trap = vec![false; reach.matrix.state_count()];
+    reach.states(|fate| !fate.can_hit()).into_iter().for_each(|state| is_trap[state] = true);
+    Ok(is_trap)
 }
 
 pub(super) fn require_steps(chain: &impl Chain) -> Result<(), MarkovError> {

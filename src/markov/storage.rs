@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::solve::sum;
+use super::sum::sum;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Span {

@@ -15,7 +15,6 @@ mod roll;
 mod rules;
 #[cfg(feature = "serde")]
 mod saved;
-mod traps;
 mod turn;
 mod words;
 

@@ -165,7 +165,11 @@ impl Analysis<'_> {
         let drifts: Vec<f64> = (0..means.len()).map(drift).collect();
         for sign in [1.0, -1.0] {
             // Where a mean has overflowed the drift is NaN, and that state is left as it is.
-            let load = |state: usize| Wide::from((sign * drifts[state]).max(0.0).min(f64::MAX));
+            let load = |state: usize| {
+                Some(sign * drifts[state])
+                    .filter(|load| (0.0..f64::MAX).contains(load))
+                    .map_or(Wide::ZERO, Wide::from)
+            };
             let need = Need { floor: f64::INFINITY, ..TIGHT };
             let correction = self.live().solve(&self.matrix, Side::Ahead, load, need)?;
             for ([high, low], change) in means.iter_mut().zip(correction.values) {

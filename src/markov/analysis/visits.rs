@@ -86,11 +86,10 @@ impl Analysis<'_> {
                 if self.solver == Solver::Auto { Solver::Elimination } else { self.solver };
             let system = self.system(Fate::is_transient, solver);
             let rows = matrix.outer_iter_mut().enumerate();
-            let rows = threads::map(rows, |(state, mut row)| {
+            threads::try_map(rows, |(state, mut row)| {
                 row.assign(&self.finite_visits(&self.solve_inflows(&system, &[(state, 1.0)])?)?);
-                Ok(())
-            });
-            rows.into_iter().collect::<Result<(), MarkovError>>()?;
+                Ok::<(), MarkovError>(())
+            })?;
         }
         for (state, row) in matrix.outer_iter_mut().enumerate() {
             self.mark_traps(&[(state, 1.0)], row);

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Chances;
 use super::runs::{Run, Runs};
-use super::sum::{gathered_sum, short_sum, sum_depth};
+use crate::markov::sum::{gathered_sum, short_sum, sum_depth};
 
 /// The most entries in a piece.
 const PIECE: usize = 8;

@@ -1,6 +1,6 @@
 //! A chain's weights as probabilities, by row or by column.
 
-use super::sum::{sum, sum_depth};
+use crate::markov::sum::{sum, sum_depth};
 use crate::markov::{Chain, TransitionMatrix};
 
 /// A square sparse matrix of probabilities.

@@ -10,14 +10,13 @@ mod distribution;
 mod powers;
 mod runs;
 mod stepper;
-mod sum;
 
+pub(super) use super::sum::sum;
 pub(super) use chances::{Chances, for_each_row};
 pub use distribution::{MAX_DENSE_STATES, distribution_after, matrix_power, transition_matrix};
 pub use powers::MAX_SQUARED_STATES;
 pub(super) use powers::{Ladder, Powers, RUNG_LEAPS};
 pub(super) use stepper::{Orbit, Stepper};
-pub(super) use sum::sum;
 
 /// The most work that one question may spend on stepping a distribution, counted in transitions
 /// followed.

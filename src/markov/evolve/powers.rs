@@ -8,11 +8,10 @@ use std::sync::OnceLock;
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis};
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
 
 use super::{CERTAIN, flushed, for_each_row, sum};
 use crate::markov::{Chain, TransitionMatrix};
+use crate::threads;
 
 /// The most states for which a long horizon is reached by squaring the matrix.
 pub const MAX_SQUARED_STATES: usize = 2_560;
@@ -165,11 +164,7 @@ fn product(left: &Array2<f64>, right: &Array2<f64>) -> Array2<f64> {
     let bands: Vec<_> = (left.axis_chunks_iter(Axis(0), BAND_ROWS))
         .zip(result.axis_chunks_iter_mut(Axis(0), BAND_ROWS))
         .collect();
-    #[cfg(feature = "parallel")]
-    let bands = bands.into_par_iter();
-    #[cfg(not(feature = "parallel"))]
-    let bands = bands.into_iter();
-    bands.for_each(|(band, mut rows): (ArrayView2<f64>, ArrayViewMut2<f64>)| {
+    threads::map(bands, |(band, mut rows): (ArrayView2<f64>, ArrayViewMut2<f64>)| {
         general_mat_mul(1.0, &band, right, 0.0, &mut rows);
         for mut row in rows.rows_mut() {
             let factor = CERTAIN / row.sum();

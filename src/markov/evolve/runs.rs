@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::sum::short_sum;
+use crate::markov::sum::short_sum;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Run {

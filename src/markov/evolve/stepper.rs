@@ -1,10 +1,8 @@
 //! Multiplies a vector by a sparse matrix, step after step, with a proved error bound.
 
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
-
 use super::block::Block;
 use super::{Chances, flushed, sum};
+use crate::threads;
 
 /// Rows in a block: few enough that its part of a vector stays in the nearest cache.
 const BLOCK_ROWS: usize = 1024;
@@ -16,7 +14,6 @@ const ERROR_BUDGET: f64 = 9e-10;
 const STEPS_PER_FLUSH: u64 = 8;
 
 /// Less work than this in a step does not repay waking other threads.
-#[cfg(feature = "parallel")]
 const PARALLEL_WORK: u64 = 400_000;
 
 #[derive(Debug, Clone)]
@@ -122,11 +119,11 @@ impl Orbit<'_> {
         let fill =
             |(block, (entries, total))| self.stepper.fill(block, &self.now, flush, entries, total);
         let Blocked { entries, totals } = &mut self.spare;
-        #[cfg(feature = "parallel")]
+        let blocks = entries.chunks_mut(BLOCK_ROWS).zip(totals).enumerate();
         if self.last_work >= PARALLEL_WORK {
-            return entries.par_chunks_mut(BLOCK_ROWS).zip(totals).enumerate().map(fill).sum();
+            return threads::map(blocks, fill).into_iter().sum();
         }
-        entries.chunks_mut(BLOCK_ROWS).zip(totals).enumerate().map(fill).sum()
+        blocks.map(fill).sum()
     }
 
     pub(in crate::markov) fn vector(&self) -> &[f64] {

@@ -3,8 +3,6 @@
 mod alias;
 
 use rand::Rng;
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
 
 use self::alias::{AliasTables, Scratch};
 use super::evolve::for_each_row;
@@ -13,6 +11,7 @@ use super::reach::Reach;
 use super::structure::Fate;
 use super::{Game, MarkovError};
 use crate::random::{SeededRng, seeded_rng};
+use crate::threads;
 
 /// The most games that one call simulates.
 pub const MAX_SIMULATED_GAMES: usize = 100_000_000;
@@ -123,11 +122,7 @@ impl Simulator {
         let mut times = vec![None; check_limit("games to simulate", games, MAX_SIMULATED_GAMES)?];
         let batches: Vec<_> =
             times.chunks_mut(BATCH).map(|batch| (batch, rng.next_u64())).collect();
-        #[cfg(feature = "parallel")]
-        let batches = batches.into_par_iter();
-        #[cfg(not(feature = "parallel"))]
-        let mut batches = batches.into_iter();
-        batches.try_for_each(|(batch, seed)| self.play(batch, &mut seeded_rng(seed)))?;
+        threads::try_map(batches, |(batch, seed)| self.play(batch, &mut seeded_rng(seed)))?;
         Ok(times)
     }
 

@@ -9,7 +9,8 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 use super::arithmetic::{Arithmetic, Floats};
-use super::vector::{sum, vectorised};
+use super::vector::vectorised;
+use crate::markov::sum::sum;
 use crate::threads;
 
 /// With fewer pivots than this, plain loops beat the matrix product.

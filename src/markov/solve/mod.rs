@@ -33,7 +33,6 @@ pub(super) use arithmetic::{ROUNDOFF, sum_of, two_sum};
 pub(super) use block::Side;
 pub(super) use residual::PreciseSum;
 pub(super) use system::{Need, Solution, System};
-pub(super) use vector::sum;
 pub(super) use wide::Wide;
 
 /// The relative error that no answer exceeds.

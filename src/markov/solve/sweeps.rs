@@ -11,7 +11,8 @@ use super::arithmetic::{Arithmetic, Floats};
 use super::block::{Block, Side};
 use super::certificate::{Allowed, Certified, certify};
 use super::krylov::bicgstab;
-use super::vector::{LONG_ROW, gather, sum, vectorised};
+use super::vector::{LONG_ROW, gather, vectorised};
+use crate::markov::sum::sum;
 use crate::threads;
 
 /// More segments would each need a copy of the values, and slow convergence down.

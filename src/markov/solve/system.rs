@@ -11,8 +11,9 @@ use super::ordering::order_for_rows;
 use super::row_factors::RowFactors;
 use super::rows::Fill;
 use super::stage::{Shape, Stage};
-use super::vector::{largest, sum};
+use super::vector::largest;
 use super::{PROMISED_ERROR, Wide, elimination_error, lost_to_underflow, weight_spread};
+use crate::markov::sum::sum;
 use crate::markov::{Chain, MarkovError, Method, Report, Solver, TransitionMatrix};
 
 /// Components of up to this many states share a stage with their small neighbours.

@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use crate::markov::sum::short_sum;
+
 /// Rows from this length on are worth a [`gather`].
 pub(super) const LONG_ROW: usize = 24;
 
@@ -12,35 +14,11 @@ pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)
 }
 
-/// Sums pairwise, so that rounding does not grow with the length.
-#[inline(always)]
-pub(crate) fn sum(values: &[f64]) -> f64 {
-    if values.len() > 512 {
-        return sum_halves(values);
-    }
-    let (chunks, rest) = values.as_chunks::<8>();
-    let tail = rest.iter().fold(0.0, |sum, value| sum + value);
-    if chunks.is_empty() {
-        return tail;
-    }
-    total(chunks.iter().fold([0.0; 8], |lanes, chunk| from_fn(|k| lanes[k] + chunk[k]))) + tail
-}
-
-fn sum_halves(values: &[f64]) -> f64 {
-    let (left, right) = values.split_at(values.len() / 2);
-    sum(left) + sum(right)
-}
-
-#[inline(always)]
-fn total([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
-}
-
 #[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, last_a), (b, last_b)) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
     let lanes = a.iter().zip(b).fold([0.0; 8], |lanes, (a, b)| from_fn(|k| lanes[k] + a[k] * b[k]));
-    last_a.iter().zip(last_b).fold(total(lanes), |sum, (a, b)| sum + a * b)
+    last_a.iter().zip(last_b).fold(short_sum(lanes), |sum, (a, b)| sum + a * b)
 }
 
 /// `x += factor * row`.
@@ -77,5 +55,7 @@ pub(super) fn gather(targets: &[u32], weights: &[f64], x: &[f64], shift: f64) ->
         sizes = from_fn(|k| sizes[k] + terms[k].abs());
     }
     let last = last_targets.iter().zip(last_weights).map(|(&to, &weight)| term(to, weight));
-    last.fold((total(sums), total(sizes)), |(sum, size), term| (sum + term, size + term.abs()))
+    last.fold((short_sum(sums), short_sum(sizes)), |(sum, size), term| {
+        (sum + term, size + term.abs())
+    })
 }

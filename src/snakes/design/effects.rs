@@ -1,13 +1,11 @@
 //! What each snake and ladder does to the game.
 
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
-
 use super::rolls::Rolls;
 use crate::markov::Analysis;
 use crate::markov::hitting_time;
 use crate::snakes::error::check_limit;
 use crate::snakes::{ChainedJumps, SnakesBoard, SnakesError};
+use crate::threads;
 
 /// The most that jumps times cells may be for [`SnakesBoard::jump_effects`].
 pub const MAX_JUMPS_TIMES_CELLS: usize = 2_000_000_000;
@@ -65,11 +63,7 @@ impl SnakesBoard {
             };
             Ok(JumpEffect { from, to, uses: uses[index], mean_without, change })
         };
-        #[cfg(feature = "parallel")]
-        let jumps = self.jumps().par_iter();
-        #[cfg(not(feature = "parallel"))]
-        let jumps = self.jumps().iter();
-        jumps.enumerate().map(effect).collect()
+        threads::try_map(self.jumps().iter().enumerate(), effect)
     }
 
     fn jump_uses(&self) -> Result<Vec<f64>, SnakesError> {

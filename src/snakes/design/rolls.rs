@@ -5,9 +5,9 @@
 
 use ndarray::Array1;
 
+use crate::markov::trap_states;
 use crate::markov::{Analysis, Chain, Game, hitting_times};
 use crate::snakes::roll::Position;
-use crate::snakes::traps::trap_states;
 use crate::snakes::{SnakesBoard, SnakesError};
 
 /// The board as a game whose state is a position and whose step is a roll.

@@ -11,11 +11,11 @@
 //! `δ·m·Σv` of that law's. No difference of times is taken, so this holds up on stiff games.
 
 use super::sums::Moments;
+use crate::markov::trap_states;
 use crate::markov::{
     Analysis, Chain, Clock, Game, LawPoint, MarkovError, TransitionMatrix, Walk,
     distribution_after, hitting_probability,
 };
-use crate::snakes::traps::trap_states;
 
 /// What the later rounds add.
 pub(super) struct Tail {

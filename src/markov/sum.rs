@@ -6,22 +6,27 @@ use std::ops::Range;
 const LEAF: usize = 64;
 const LANES: usize = 8;
 
-pub(in crate::markov) fn sum(values: &[f64]) -> f64 {
-    pairwise(0..values.len(), &|range| {
-        let (chunks, rest) = values[range].as_chunks::<LANES>();
-        let mut lanes = [0.0; LANES];
-        for chunk in chunks {
-            for lane in 0..LANES {
-                lanes[lane] += chunk[lane];
+#[inline(always)]
+pub(super) fn sum(values: &[f64]) -> f64 {
+    pairwise(
+        0..values.len(),
+        #[inline(always)]
+        |range| {
+            let (chunks, rest) = values[range].as_chunks::<LANES>();
+            let mut lanes = [0.0; LANES];
+            for chunk in chunks {
+                for lane in 0..LANES {
+                    lanes[lane] += chunk[lane];
+                }
             }
-        }
-        short_sum(lanes) + rest.iter().sum::<f64>()
-    })
+            short_sum(lanes) + rest.iter().sum::<f64>()
+        },
+    )
 }
 
 /// The sum of `weights[k] * values[indices[k]]`.
 pub(super) fn gathered_sum(values: &[f64], indices: &[u32], weights: &[f64]) -> f64 {
-    pairwise(0..indices.len(), &|range| {
+    pairwise(0..indices.len(), |range| {
         let (index_chunks, last_indices) = indices[range.clone()].as_chunks::<LANES>();
         let (weight_chunks, last_weights) = weights[range].as_chunks::<LANES>();
         let mut lanes = [0.0; LANES];
@@ -53,10 +58,15 @@ pub(super) fn sum_depth(terms: usize) -> usize {
     terms.saturating_sub(1).min(LEAF / LANES + LANES / 2) + halvings
 }
 
-fn pairwise(range: Range<usize>, leaf: &impl Fn(Range<usize>) -> f64) -> f64 {
+#[inline(always)]
+fn pairwise(range: Range<usize>, leaf: impl Fn(Range<usize>) -> f64) -> f64 {
+    if range.len() <= LEAF { leaf(range) } else { halves(range, &leaf) }
+}
+
+fn halves(range: Range<usize>, leaf: &impl Fn(Range<usize>) -> f64) -> f64 {
     if range.len() <= LEAF {
         return leaf(range);
     }
     let middle = range.start + range.len().div_ceil(LEAF) / 2 * LEAF;
-    pairwise(range.start..middle, leaf) + pairwise(middle..range.end, leaf)
+    halves(range.start..middle, leaf) + halves(middle..range.end, leaf)
 }
