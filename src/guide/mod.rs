@@ -36,3 +36,9 @@ pub mod paper {}
 
 #[doc = include_str!("markov_chains.md")]
 pub mod markov_chains {}
+
+#[doc = include_str!("your_own_types.md")]
+pub mod your_own_types {}
+
+#[doc = include_str!("architecture.md")]
+pub mod architecture {}
