@@ -25,7 +25,7 @@ fn every_length_up_to<G: Geometry>(size: usize, longest: usize) {
 #[test]
 fn every_length_in_every_geometry() {
     every_length_up_to::<Plane>(5, 18);
-    every_length_up_to::<Plane>(7, 33);
+    every_length_up_to::<Plane>(7, 35);
     every_length_up_to::<Torus>(7, 21);
     every_length_up_to::<Cylinder>(7, 20);
     every_length_up_to::<Flat<3>>(3, 20);

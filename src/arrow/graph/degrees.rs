@@ -22,8 +22,12 @@ pub(super) fn in_degrees<B: Board + ?Sized>(board: &B) -> Vec<usize> {
         }
     }
 
+    // Neighbouring lines, taken one after another, share the cache.
+    let mut rearmost = Vec::from_iter(rearmost);
+    rearmost.sort_unstable_by_key(|&(line, _)| line);
+
     let mut degrees = vec![0; shape.cell_count()];
-    for (rear, arrow) in rearmost.into_values() {
+    for (_, (rear, arrow)) in rearmost {
         let line = once(rear).chain(shape.ray(rear, arrow));
         let joins = |cell| usize::from(board.arrow(cell) == Some(arrow));
         if Shape::<B::Geometry>::loops(arrow) {

@@ -12,6 +12,9 @@ use crate::arrow::hash::random_word;
 /// Above every price, with room to add to it.
 const NO_LIMIT: i64 = i64::MAX / 4;
 
+/// The least width of the last layer allowed, since on a large board few drafts can finish.
+const LAST_WIDTH: usize = 256;
+
 /// The settings of one run.
 #[derive(Clone, Copy)]
 pub(super) struct Beam {
@@ -87,9 +90,14 @@ impl Beam {
         // The steps of `draft`, how many of them `run.steps` shares, and a copy for `Layer::next`.
         let (mut trail, mut shared_with_best, mut spare_trail) = (Vec::new(), 0, Vec::new());
 
-        while !layer.drafts.is_empty() {
+        for depth in 0.. {
+            if layer.drafts.is_empty() {
+                break;
+            }
             run.work += layer.drafts.len() as u64;
-            if run.work > self.most_work {
+            if depth + 1 == self.most_steps {
+                shortlist.width = self.width.max(LAST_WIDTH);
+            } else if run.work > self.most_work {
                 shortlist.width = 1;
             }
             for (parent, (kept, steps)) in (0..).zip(layer.iter()) {
@@ -98,12 +106,12 @@ impl Beam {
                 trail.extend_from_slice(steps);
 
                 shared_with_best = shared_with_best.min(kept.shared);
-                if trail.len() > run.steps.len() && draft.can_finish() {
+                if depth > run.steps.len() && draft.can_finish() {
                     run.steps.truncate(shared_with_best);
                     run.steps.extend_from_slice(&trail[shared_with_best..]);
-                    shared_with_best = trail.len();
+                    shared_with_best = depth;
                 }
-                if trail.len() < self.most_steps {
+                if depth < self.most_steps {
                     self.offer_steps(draft, parent, kept.spent, &mut shortlist);
                 }
             }

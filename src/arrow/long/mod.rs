@@ -98,14 +98,16 @@ impl ArrowBoard {
     /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     pub fn long(size: usize) -> Result<Self, ArrowError> {
         let shape = Shape::new(size)?;
-        let record: Self = records::up_to(records::PLANE, size)?;
-        if record.size() == size {
-            return Ok(record);
-        }
+        let record: Option<Self> = match records::up_to(size)? {
+            Some(record) if record.size() == size => return Ok(record),
+            smaller => smaller,
+        };
         let searched = Shape::<Plane>::new(size.min(LARGEST_SEARCHED))?;
         let found = long_path(searched, EFFORT / searched.size() as u64, 0);
         let candidates = [
-            record.shortest_game().map(|game| padded(&game, (size - record.size()) / 2)),
+            record.and_then(|record| {
+                Some(padded(&record.shortest_game()?, (size - record.size()) / 2))
+            }),
             Some(padded(&found, (size - searched.size()) / 2)),
             Staircases::longest_in(size).map(|member| member.path(size)),
         ];
@@ -152,8 +154,8 @@ impl TorusBoard {
     /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     pub fn long(size: usize) -> Result<Self, ArrowError> {
         let size = Shape::<Torus>::new(size)?.size();
-        if size <= MAX_LONGEST_TORUS {
-            records::up_to(records::TORUS, size)
+        if let Some(record) = records::up_to(size)?.filter(|record| record.size() == size) {
+            Ok(record)
         } else if searchable::<Torus>(size).is_ok() {
             Self::search_long(size, EFFORT / size as u64, 0)
         } else {

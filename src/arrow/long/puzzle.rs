@@ -7,12 +7,11 @@ use super::beam::Beam;
 use super::draft::{Draft, replay, searchable};
 use super::forward::Forward;
 use super::path::{Path, Sights};
-use super::search::{MAX_LONGEST_PLANE, MAX_LONGEST_TORUS, grows_backward};
+use super::records;
+use super::search::grows_backward;
 use crate::arrow::hash::uniform_arrow;
 use crate::arrow::search::Lines;
-use crate::arrow::{
-    Arrow, ArrowBoard, ArrowError, Board, Coordinates, Geometry, Grid, Heading, Shape, TorusBoard,
-};
+use crate::arrow::{Arrow, ArrowError, Geometry, Grid, Heading, Shape};
 use crate::random::seeded_rng;
 
 /// Noise that drowns every price, so that paths wander freely.
@@ -21,8 +20,14 @@ const WANDER: i64 = 1 << 50;
 /// The widths of the wandering runs that are tried before any that economise.
 const WANDERING_WIDTHS: [usize; 2] = [4, 32];
 
-/// About how many partial paths are examined before a length is given up.
+/// A wandering run is tried while its width times the length times the size is below this.
+const WANDERING_EFFORT: u64 = 20_000_000;
+
+/// About how many partial paths are examined before a length is given up...
 const BUDGET: u64 = 8_000_000;
+
+/// ...or this over the size, where that is less, since steps cost more on larger boards.
+const EFFORT: u64 = 400_000_000;
 
 /// How many shortest games a puzzle may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,7 +42,8 @@ impl<G: Geometry> Grid<G> {
     /// A random board of exactly this `length`. A seed gives one board on every platform.
     ///
     /// It draws a path, then gives each other cell a random arrow among those that open no
-    /// shortcut. Boards of one length are not all equally likely.
+    /// shortcut. Boards of one length are not all equally likely. A small puzzle takes under a
+    /// millisecond; thousands of moves on a board of size 1001 take seconds.
     ///
     /// ```
     /// use boardmath::arrow::{ArrowError, ShortestGames};
@@ -54,7 +60,7 @@ impl<G: Geometry> Grid<G> {
     ///
     /// # Errors
     /// - [`ArrowError::ImpossibleLength`] if no board of the size can have the length.
-    /// - [`ArrowError::LengthNotReached`] if some seconds of search find none. Lengths within a few
+    /// - [`ArrowError::LengthNotReached`] if a bounded search finds none. Lengths within a few
     ///   percent of the longest known may need another seed, or be out of reach.
     /// - If `size` is even, below 3 or past [`MAX_SEARCH_RAYS`](super::MAX_SEARCH_RAYS).
     pub fn puzzle(
@@ -64,58 +70,65 @@ impl<G: Geometry> Grid<G> {
         seed: u64,
     ) -> Result<Self, ArrowError> {
         let shape = searchable::<G>(size)?;
-        let bound = length_bound(shape)?;
+        let record = records::of(shape)?;
+        let bound = match &record {
+            Some(record) if record.is_longest => record.length(),
+            _ => length_bound(shape),
+        };
         if !(1..=bound).contains(&length) {
             return Err(ArrowError::ImpossibleLength { size, length, bound });
         }
         let mut rng = seeded_rng(seed);
-        let cells = if grows_backward::<G>() {
-            path_of_length(Backward::new(shape), length, &mut rng)
+        let found = if grows_backward::<G>() {
+            path_of_length(Backward::new(shape), size, length, &mut rng)
         } else {
-            path_of_length(Forward::new(shape), length, &mut rng)
+            path_of_length(Forward::new(shape), size, length, &mut rng)
         };
-        let cells = cells.map_err(|found| ArrowError::LengthNotReached { size, length, found })?;
+        let cells = match (found, record) {
+            (Ok(cells), _) => cells,
+            (Err(_), Some(record)) if record.length() == length => record.path,
+            (Err(found), _) => return Err(ArrowError::LengthNotReached { size, length, found }),
+        };
         Grid::from_cells(size, random_arrows(&Path::new(shape, cells)?, games, &mut rng))
     }
 }
 
 /// A length that no board of this shape passes.
-fn length_bound<G: Geometry>(shape: Shape<G>) -> Result<usize, ArrowError> {
-    let (size, cells) = (shape.size(), shape.cell_count());
-    let is_square = G::Cell::DIMENSION == 2;
-    let proved = if is_square && !Shape::<G>::axes().any(G::wraps) && size <= MAX_LONGEST_PLANE {
-        ArrowBoard::long(size)?.length()
-    } else if is_square && grows_backward::<G>() && size <= MAX_LONGEST_TORUS {
-        TorusBoard::long(size)?.length()
-    } else if grows_backward::<G>() {
+fn length_bound<G: Geometry>(shape: Shape<G>) -> usize {
+    let other_cells = shape.cell_count() - 1;
+    if grows_backward::<G>() {
         // A shortest game uses no loop twice, and only one of those through the goal.
-        Some((Arrow::<G>::COUNT / 2 * (cells / size - 1) + 1).min(cells - 1))
+        let other_loops = Arrow::<G>::COUNT / 2 * (shape.cell_count() / shape.size() - 1);
+        other_cells.min(other_loops + 1)
     } else {
-        None
-    };
-    Ok(proved.unwrap_or(cells - 1))
+        other_cells
+    }
 }
 
 /// The cells of a path with `length` moves, or the greatest length found below that.
 fn path_of_length<D: Draft>(
     mut draft: D,
+    size: usize,
     length: usize,
     rng: &mut impl Rng,
 ) -> Result<Vec<D::Cell>, usize> {
     let uncertainty = draft.uncertainty();
-    let wandering = WANDERING_WIDTHS.map(|width| (width, WANDER));
+    let budget = BUDGET.min(EFFORT / size as u64);
+    let is_quick = |&width: &usize| width as u64 * length as u64 * size as u64 <= WANDERING_EFFORT;
+    let wandering = WANDERING_WIDTHS.into_iter().filter(is_quick).map(|width| (width, WANDER));
     let economical = (1..10).map(|power| (4usize.pow(power), uncertainty));
     let mut found = 1;
-    for (width, noise) in wandering.into_iter().chain(economical) {
+    for (width, noise) in wandering.chain(economical) {
         let beam =
-            Beam { width, noise, most_steps: length - 1, most_work: BUDGET, key: rng.next_u64() };
+            Beam { width, noise, most_steps: length - 1, most_work: budget, key: rng.next_u64() };
         let run = beam.run(&mut draft);
         if run.steps.len() + 1 == length {
             return Ok(replay(&mut draft, &run.steps));
         }
         found = found.max(run.steps.len() + 1);
-        // The next run is four times as wide, and no width doubles the length of a careful run.
-        let is_hopeless = noise != WANDER && (4 * run.work > BUDGET || 2 * found < length);
+        // The next run is four times as wide, and past the first none doubles the length.
+        let is_hopeless =
+            noise != WANDER && (4 * run.work > budget || (width > 4 && 2 * found < length));
         if run.kept_all || is_hopeless {
             break;
         }
