@@ -41,6 +41,14 @@ fn short_and_long_puzzles_on_a_large_board() {
 }
 
 #[test]
+fn a_narrow_search_still_ends_on_the_exact_length() {
+    for length in [3, 500, 1100] {
+        let puzzle = TorusBoard::puzzle(301, length, ShortestGames::One, 1).unwrap();
+        assert_eq!((puzzle.length(), puzzle.shortest_game_count()), (Some(length), Ok(1)));
+    }
+}
+
+#[test]
 fn seeds_give_varied_puzzles_and_repeat_them() {
     let puzzle = |seed| ArrowBoard::puzzle(7, 25, ShortestGames::One, seed).unwrap();
     assert_eq!(puzzle(3), puzzle(3));

@@ -66,6 +66,9 @@ impl<G: Geometry> Backward<G> {
 impl<G: Geometry> Draft for Backward<G> {
     type Cell = G::Cell;
 
+    /// A run is made or lost by its first and last few steps, so many narrow ones do best.
+    const MOST_WIDTH: u64 = 32;
+
     #[inline(always)]
     fn steps(&self, mut visit: impl FnMut(Step)) {
         let start_can_join = self.unused_lines(self.start).next().is_some();

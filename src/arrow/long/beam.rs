@@ -12,9 +12,6 @@ use crate::arrow::hash::random_word;
 /// Above every price, with room to add to it.
 const NO_LIMIT: i64 = i64::MAX / 4;
 
-/// The least width of the last layer allowed, since on a large board few drafts can finish.
-const LAST_WIDTH: usize = 256;
-
 /// The settings of one run.
 #[derive(Clone, Copy)]
 pub(super) struct Beam {
@@ -95,9 +92,7 @@ impl Beam {
                 break;
             }
             run.work += layer.drafts.len() as u64;
-            if depth + 1 == self.most_steps {
-                shortlist.width = self.width.max(LAST_WIDTH);
-            } else if run.work > self.most_work {
+            if run.work > self.most_work {
                 shortlist.width = 1;
             }
             for (parent, (kept, steps)) in (0..).zip(layer.iter()) {
@@ -111,8 +106,12 @@ impl Beam {
                     run.steps.extend_from_slice(&trail[shared_with_best..]);
                     shared_with_best = depth;
                 }
-                if depth < self.most_steps {
+                if depth + 1 < self.most_steps {
                     self.offer_steps(draft, parent, kept.spent, &mut shortlist);
+                } else if run.steps.len() < self.most_steps
+                    && let Some(last) = self.finishing_step(draft)
+                {
+                    run.steps = [&trail[..], &[last]].concat();
                 }
             }
             shortlist.trim();
@@ -122,6 +121,22 @@ impl Beam {
         }
         trail.iter().for_each(|_| draft.retreat());
         run
+    }
+
+    /// A random step after which the draft can finish. Such steps are rare on a large board, and
+    /// may be dear, so the last one allowed is not left to the prices.
+    fn finishing_step(self, draft: &mut impl Draft) -> Option<Step> {
+        let mut steps = Vec::new();
+        draft.steps(|step| steps.push(step));
+        steps.sort_by_key(|&step| random_word(self.key, step.into()));
+        steps.into_iter().find(|&step| {
+            draft.price(step, NO_LIMIT).is_some() && {
+                draft.advance(step);
+                let can_finish = draft.can_finish();
+                draft.retreat();
+                can_finish
+            }
+        })
     }
 
     #[inline]

@@ -25,6 +25,9 @@ pub(super) trait Draft {
     /// The cell type of the board.
     type Cell;
 
+    /// The widest beam that is worth running. A larger budget buys more runs.
+    const MOST_WIDTH: u64;
+
     /// Lists the steps to consider next. Some may prove illegal.
     fn steps(&self, visit: impl FnMut(Step));
 

@@ -153,6 +153,9 @@ impl<G: Geometry> Forward<G> {
 impl<G: Geometry> Draft for Forward<G> {
     type Cell = G::Cell;
 
+    /// Holds the memory of a run near 100 MB.
+    const MOST_WIDTH: u64 = 1 << 18;
+
     #[inline(always)]
     fn steps(&self, mut visit: impl FnMut(Step)) {
         let can_reach_goal = |&line: &u32| self.free.on_line[line as usize] > 1;

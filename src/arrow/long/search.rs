@@ -21,9 +21,6 @@ pub const MAX_LONGEST_TORUS: usize = 31;
 /// The first run is narrow: it tells how deep a run goes, and so how wide the budget lets one be.
 const PILOT_WIDTH: usize = 6;
 
-/// Holds the memory of a run near 100 MB. A larger budget buys more runs.
-const MOST_WIDTH: u64 = 1 << 18;
-
 /// Enough to find a long path, from which the exhaustive search prunes well.
 const HEAD_START_BUDGET: u64 = 200_000;
 
@@ -36,7 +33,7 @@ impl<G: Geometry> Grid<G> {
     /// Searches for a long board. One `budget` and `seed` give one board on every platform.
     ///
     /// This is a beam search over paths, on one thread. It examines about `budget` partial paths,
-    /// a million or two each second up to size 101, and always completes one narrow pass. More
+    /// about a million each second at size 101, and always completes one narrow pass. More
     /// budget gives longer boards on the whole, though not every time.
     ///
     /// ```
@@ -61,7 +58,7 @@ impl<G: Geometry> Grid<G> {
 
 impl ArrowBoard {
     /// A longest board of its size, proved so by exhaustive search: the lengths are 7, 18, 35 and
-    /// 57 at sizes 3, 5, 7 and 9. Size 9 takes seconds; [`long`](Self::long) has the same lengths
+    /// 57 at sizes 3, 5, 7 and 9. Size 9 takes about twenty seconds; [`long`](Self::long) has the same lengths
     /// at once.
     ///
     /// ```
@@ -117,7 +114,7 @@ pub(super) fn long_path<G: Geometry>(shape: Shape<G>, budget: u64, seed: u64) ->
 }
 
 /// Runs the widest beams that the budget pays for.
-fn spend(draft: &mut impl Draft, mut budget: u64, seed: u64) -> Vec<Step> {
+fn spend<D: Draft>(draft: &mut D, mut budget: u64, seed: u64) -> Vec<Step> {
     let (mut best, mut width) = (Vec::new(), PILOT_WIDTH);
     for number in 0.. {
         let key = board_key(seed, number);
@@ -132,7 +129,7 @@ fn spend(draft: &mut impl Draft, mut budget: u64, seed: u64) -> Vec<Step> {
         // Wider beams go deeper, so the width climbs by stages, each telling the depth anew.
         let affordable = budget / (depth + depth / 16 + 1);
         let stage = if affordable > 256 * width as u64 { affordable / 32 } else { affordable };
-        width = stage.min(MOST_WIDTH) as usize;
+        width = stage.min(D::MOST_WIDTH) as usize;
         if run.kept_all || width <= PILOT_WIDTH {
             break;
         }
