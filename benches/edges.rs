@@ -77,11 +77,11 @@ fn files(criterion: &mut Criterion) {
         suite.time_file(&path("jumps.csv"), write, |path| io::read_jumps(path));
         let (board, arrows) = (board(size), arrows(size));
         for name in ["board.toml", "board.json"] {
-            let write = |path: &Path| io::write_board(path, &board);
-            suite.time_file(&path(name), write, |path| io::read_board(path));
+            let write = |path: &Path| io::write_race_board(path, &board);
+            suite.time_file(&path(name), write, |path| io::read_race_board(path));
         }
-        let read = |path: &Path| -> Result<TorusBoard, _> { io::read_arrows(path) };
-        suite.time_file(&path("arrows.txt"), |path| io::write_arrows(path, &arrows), read);
+        let read = |path: &Path| -> Result<TorusBoard, _> { io::read_arrow_board(path) };
+        suite.time_file(&path("arrows.txt"), |path| io::write_arrow_board(path, &arrows), read);
     }
 }
 

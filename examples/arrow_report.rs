@@ -61,7 +61,7 @@ fn report<G: Geometry>(out: &mut dyn Write, options: &Options) -> Outcome<Grid<G
         writeln!(out, "A random board of size {size}, from seed {seed}")?;
         board
     } else {
-        let board = io::read_arrows(&options.board)?;
+        let board = io::read_arrow_board(&options.board)?;
         writeln!(out, "{}: a board of size {}", options.board, board.size())?;
         board
     };

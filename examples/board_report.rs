@@ -81,7 +81,7 @@ fn read(options: &Options) -> Outcome<SnakesBoard> {
         if options.cells.is_some() {
             return Err("--cells is for CSV jumps: a whole board states its own".into());
         }
-        io::read_board(file)?.to_builder()
+        io::read_race_board(file)?.to_builder()
     } else {
         let cells = options.cells.unwrap_or(100);
         SnakesBoard::builder(cells, Overshoot::Stay).jumps(io::read_jumps(file)?)

@@ -11,37 +11,40 @@ use crate::arrow::{ArrowError, Geometry, Grid};
 /// case, parted by spaces, commas, semicolons or tabs.
 ///
 /// ```
-/// use boardmath::{io::read_arrows, prelude::*};
+/// use boardmath::{io::read_arrow_board, prelude::*};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("board.txt");
 /// std::fs::write(&path, "The longest of size 3\ne,se,e\ne,e,sw\n↑,→,←\n")?;
-/// let board: ArrowBoard = read_arrows(&path)?;
+/// let board: ArrowBoard = read_arrow_board(&path)?;
 /// assert_eq!(board.length(), Some(7));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 /// If the file cannot be read, a word is no arrow, or the rows do not make a board of odd size.
-pub fn read_arrows<G: Geometry>(path: impl AsRef<Path>) -> Result<Grid<G>, FileError> {
+pub fn read_arrow_board<G: Geometry>(path: impl AsRef<Path>) -> Result<Grid<G>, FileError> {
     read_with(path.as_ref(), parse)
 }
 
 /// Writes an arrow board as it prints.
 ///
 /// ```
-/// use boardmath::{io::write_arrows, prelude::*};
+/// use boardmath::{io::write_arrow_board, prelude::*};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("board.txt");
-/// write_arrows(&path, &"E SE E\nE E SW\nN E W".parse::<ArrowBoard>()?)?;
+/// write_arrow_board(&path, &"E SE E\nE E SW\nN E W".parse::<ArrowBoard>()?)?;
 /// assert_eq!(std::fs::read_to_string(&path)?, "→ ↘ →\n→ → ↙\n↑ → ←\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 /// If the file cannot be written.
-pub fn write_arrows<G: Geometry>(path: impl AsRef<Path>, board: &Grid<G>) -> Result<(), FileError> {
+pub fn write_arrow_board<G: Geometry>(
+    path: impl AsRef<Path>,
+    board: &Grid<G>,
+) -> Result<(), FileError> {
     write_with(path.as_ref(), || Ok(format!("{board}\n").into_bytes()))
 }
 
@@ -81,6 +84,6 @@ fn located(error: ArrowError) -> Fault {
             Problem::WrongCount { what: "arrows, as in the first row", expected, found }
                 .on_line(line)
         }
-        other => Problem::Arrows(Box::new(other)).into(),
+        other => Problem::Arrow(Box::new(other)).into(),
     }
 }

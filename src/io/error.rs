@@ -151,10 +151,10 @@ pub enum Problem {
     },
     /// The chain is refused for another reason.
     #[error(transparent)]
-    Chain(Box<MarkovError>),
+    Markov(Box<MarkovError>),
     /// The rows of arrows make no board.
     #[error(transparent)]
-    Arrows(Box<ArrowError>),
+    Arrow(Box<ArrowError>),
     /// TOML or JSON is malformed, or what it describes is refused.
     #[error("{0}")]
     Invalid(String),
@@ -200,6 +200,6 @@ impl From<Problem> for Fault {
 
 impl From<MarkovError> for Fault {
     fn from(error: MarkovError) -> Self {
-        Problem::Chain(Box::new(error)).into()
+        Problem::Markov(Box::new(error)).into()
     }
 }

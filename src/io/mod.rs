@@ -12,12 +12,11 @@ mod saved;
 mod table;
 mod text;
 
-pub use arrows::{read_arrows, write_arrows};
+pub use arrows::{read_arrow_board, write_arrow_board};
 pub use chain::{
-    ChainFile, Entries, MAX_CSV_MATRIX_STATES, MAX_UNUSED_STATES, read_chain, read_chain_as,
-    write_edge_list, write_matrix,
+    ChainFile, Entries, MAX_UNUSED_STATES, read_chain, read_chain_as, write_edge_list, write_matrix,
 };
 pub use error::{FileError, Problem};
 pub use jumps::{read_jumps, write_jumps};
-pub use saved::{read_board, read_tally, write_board, write_tally};
+pub use saved::{read_race_board, read_tally, write_race_board, write_tally};
 pub use text::MAX_FILE_BYTES;

@@ -17,14 +17,14 @@ use crate::snakes::SnakesBoard;
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("board.toml");
 /// std::fs::write(&path, "cells = 16\novershoot = 'win'\njumps = [[2, 7], [8, 3]]\n")?;
-/// assert_eq!(boardmath::io::read_board(&path)?.jumps(), [(2, 7), (8, 3)]);
+/// assert_eq!(boardmath::io::read_race_board(&path)?.jumps(), [(2, 7), (8, 3)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 /// If the name has another ending, the file cannot be read or parsed, a key is unknown or missing,
 /// or the builder refuses the board.
-pub fn read_board(path: impl AsRef<Path>) -> Result<SnakesBoard, FileError> {
+pub fn read_race_board(path: impl AsRef<Path>) -> Result<SnakesBoard, FileError> {
     read(path.as_ref())
 }
 
@@ -35,14 +35,14 @@ pub fn read_board(path: impl AsRef<Path>) -> Result<SnakesBoard, FileError> {
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("board.json");
-/// io::write_board(&path, &SnakesBoard::classic())?;
-/// assert_eq!(io::read_board(&path)?, SnakesBoard::classic());
+/// io::write_race_board(&path, &SnakesBoard::classic())?;
+/// assert_eq!(io::read_race_board(&path)?, SnakesBoard::classic());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 /// If the name has another ending, or the file cannot be written.
-pub fn write_board(path: impl AsRef<Path>, board: &SnakesBoard) -> Result<(), FileError> {
+pub fn write_race_board(path: impl AsRef<Path>, board: &SnakesBoard) -> Result<(), FileError> {
     write(path.as_ref(), board)
 }
 

@@ -87,7 +87,7 @@ pub trait Chain {
 }
 
 /// A chain with a start and goals. Play ends when a goal is first hit, so the moves out of a goal
-/// do not matter.
+/// change no answer. They must still be valid.
 ///
 /// ```
 /// use boardmath::prelude::*;

@@ -33,23 +33,32 @@ pub fn transition_graph(chain: &impl Chain) -> Result<DiGraph<usize, f64>, Marko
 
     let mut moves = Vec::new();
     for from in 0..matrix.state_count() {
-        moves.clear();
-        moves.extend(matrix.transitions(from));
+        distinct_moves(&matrix, from, &mut moves);
         if !has_steps {
             moves.retain(|&(to, _)| to != from);
         } else if moves.is_empty() {
             moves.push((from, 1.0));
         }
-        moves.sort_by_key(|&(to, _)| to);
-        let total = if has_steps { total_weight(&moves) } else { 1.0 };
-        for repeats in moves.chunk_by(|a, b| a.0 == b.0) {
-            let to = NodeIndex::new(repeats[0].0);
-            graph.add_edge(NodeIndex::new(from), to, total_weight(repeats) / total);
+        let total = if has_steps { moves.iter().map(|&(_, weight)| weight).sum() } else { 1.0 };
+        for &(to, weight) in &moves {
+            graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), weight / total);
         }
     }
     Ok(graph)
 }
 
-fn total_weight(moves: &[(usize, f64)]) -> f64 {
-    moves.iter().map(|&(_, weight)| weight).sum()
+/// Fills `moves` with those out of `state`, in order of the next state and with repeats added up.
+pub(crate) fn distinct_moves(
+    matrix: &TransitionMatrix,
+    state: usize,
+    moves: &mut Vec<(usize, f64)>,
+) {
+    moves.clear();
+    moves.extend(matrix.transitions(state));
+    moves.sort_by_key(|&(to, _)| to);
+    moves.dedup_by(|repeat, kept| {
+        let is_repeat = repeat.0 == kept.0;
+        kept.1 += if is_repeat { repeat.1 } else { 0.0 };
+        is_repeat
+    });
 }

@@ -1,4 +1,20 @@
 //! Finite Markov chains: how long until a goal is hit, and how likely that is.
+//!
+//! ```
+//! use boardmath::prelude::*;
+//!
+//! // Roll a die until it shows a six.
+//! let die = TransitionMatrix::from_weights(2, [(0, 0, 5.0), (0, 1, 1.0)])?;
+//! let game = die.walk(0, [1])?; // the start, and the goals
+//! assert!((hitting_time(&game)? - 6.0).abs() < 1e-9);
+//! assert!((Analysis::new(&game)?.variance()? - 30.0).abs() < 1e-9);
+//! assert_eq!(HittingLaw::new(&game)?.quantile(0.5)?, Some(4));
+//! # Ok::<(), boardmath::Error>(())
+//! ```
+//!
+//! A [`TransitionMatrix`], a [`LabelledChain`] or a type of your own is a [`Chain`], and with a start
+//! and goals a [`Game`]. An [`Analysis`] gives its means and chances, and a [`HittingLaw`] its chances
+//! step by step. The [guide](crate::guide::markov_chains) has a tour.
 
 mod analysis;
 mod chain;
@@ -35,9 +51,11 @@ pub use evolve::{
     MAX_DENSE_STATES, MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power,
     transition_matrix,
 };
+pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
 pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
+pub(crate) use law::{LEVEL_SLACK, checked_level};
 pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
 pub(crate) use reach::trap_states;
 pub(crate) use refined::Refined;

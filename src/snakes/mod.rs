@@ -1,5 +1,13 @@
 //! Snakes & Ladders, and other races along a track of cells.
 //!
+//! ```
+//! use boardmath::prelude::*;
+//!
+//! let board = SnakesBoard::classic().to_builder().overshoot(Overshoot::Bounce).build()?;
+//! assert_eq!(format!("{:.1}", hitting_time(&board)?), "43.3");
+//! # Ok::<(), boardmath::Error>(())
+//! ```
+//!
 //! A [`SnakesBoard`] is a game for one player, so all of [`markov`](crate::markov) applies to it.
 //! A [`Race`] seats several. [`WinnableBoards`] draws boards at random, and a [`Tuner`] searches for
 //! one of a wanted length. The [guide](crate::guide::race_games) has the rules and a tour.

@@ -1,7 +1,8 @@
 //! Race boards, arrow boards and tallies.
 
 use boardmath::io::{
-    FileError, Problem, read_arrows, read_board, read_tally, write_arrows, write_board, write_tally,
+    FileError, Problem, read_arrow_board, read_race_board, read_tally, write_arrow_board,
+    write_race_board, write_tally,
 };
 use boardmath::prelude::*;
 use boardmath::sampling::Survey;
@@ -11,7 +12,7 @@ use crate::support::{Folder, as_people_save, refusal};
 const ARROWS: &str = "E SE E\nE E SW\nN E W\n";
 
 fn arrows(content: impl AsRef<[u8]>) -> Result<ArrowBoard, FileError> {
-    read_arrows(Folder::new().file("board.txt", content))
+    read_arrow_board(Folder::new().file("board.txt", content))
 }
 
 #[test]
@@ -21,14 +22,14 @@ fn race_boards_read_back_with_their_rules() {
     let board = builder.miss_turn_cells([50]).build().unwrap();
     let folder = Folder::new();
     for name in ["board.toml", "board.JSON"] {
-        write_board(folder.path(name), &board).unwrap();
-        assert_eq!(read_board(folder.path(name)).unwrap(), board);
+        write_race_board(folder.path(name), &board).unwrap();
+        assert_eq!(read_race_board(folder.path(name)).unwrap(), board);
 
         let text = std::fs::read_to_string(folder.path(name)).unwrap();
         let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        assert_eq!(read_board(folder.file(name, from_windows)).unwrap(), board);
+        assert_eq!(read_race_board(folder.file(name, from_windows)).unwrap(), board);
     }
-    let unknown = refusal(write_board(folder.path("board.yaml"), &board)).1;
+    let unknown = refusal(write_race_board(folder.path("board.yaml"), &board)).1;
     assert!(matches!(unknown, Problem::UnknownExtension { .. }));
 }
 
@@ -48,7 +49,7 @@ fn bad_race_boards_get_their_line_and_cause() {
         ("a.json", "{\"cells\": 9,\n\n", Some(3), "EOF"),
         ("a.json", r#"{"cells": 9, "overshoot": "win", "jumps": [[2, 70]]}"#, None, "70"),
     ] {
-        let (found, problem) = refusal(read_board(Folder::new().file(name, text)));
+        let (found, problem) = refusal(read_race_board(Folder::new().file(name, text)));
         assert_eq!(found, line, "{text}");
         assert!(problem.to_string().contains(cause), "{problem}");
     }
@@ -94,17 +95,17 @@ fn bad_arrow_boards_get_their_line() {
 fn arrow_boards_read_back() {
     let folder = Folder::new();
     let (torus, cube) = (TorusBoard::seeded(7, 1).unwrap(), CubeBoard::seeded(5, 1).unwrap());
-    write_arrows(folder.path("torus"), &torus).unwrap();
-    write_arrows(folder.path("cube"), &cube).unwrap();
-    assert_eq!(torus, read_arrows(folder.path("torus")).unwrap());
-    assert_eq!(cube, read_arrows(folder.path("cube")).unwrap());
+    write_arrow_board(folder.path("torus"), &torus).unwrap();
+    write_arrow_board(folder.path("cube"), &cube).unwrap();
+    assert_eq!(torus, read_arrow_board(folder.path("torus")).unwrap());
+    assert_eq!(cube, read_arrow_board(folder.path("cube")).unwrap());
 }
 
 #[test]
 fn the_boards_of_the_guide_and_the_examples_are_read() {
     let guide = include_str!("../../src/guide/files.md");
     let every_key = guide.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
-    let board = read_board(Folder::new().file("guide.toml", every_key)).unwrap();
+    let board = read_race_board(Folder::new().file("guide.toml", every_key)).unwrap();
     assert_eq!((board.jumps().len(), board.miss_turn_cells()), (3, &[50, 75][..]));
-    assert_eq!(read_board("examples/data/classic.toml").unwrap(), SnakesBoard::classic());
+    assert_eq!(read_race_board("examples/data/classic.toml").unwrap(), SnakesBoard::classic());
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use boardmath::io::{FileError, read_arrows, read_board, read_chain, read_jumps};
+use boardmath::io::{FileError, read_arrow_board, read_chain, read_jumps, read_race_board};
 use boardmath::prelude::*;
 use boardmath::rand::rngs::Xoshiro256PlusPlus;
 use boardmath::rand::seq::IndexedRandom;
@@ -35,12 +35,12 @@ type Reader = fn(&Path) -> Result<(), FileError>;
 
 const CHAIN: Reader = |path| read_chain(path).map(drop);
 const LABELS: Reader = |path| read_chain(path.with_extension("tra")).map(drop);
-const BOARD: Reader = |path| read_board(path).map(drop);
+const BOARD: Reader = |path| read_race_board(path).map(drop);
 
 const FILES: [(&str, &str, Reader); 10] = [
     ("jumps.csv", "Title\nfrom,to\n1,38\n16,6\n", |path| read_jumps(path).map(drop)),
     ("arrows.txt", "E SE E\nE E SW\n↑ → ←\n", |path| {
-        read_arrows(path).map(|_: ArrowBoard| ())
+        read_arrow_board(path).map(|_: ArrowBoard| ())
     }),
     ("board.toml", "cells = 16\novershoot = 'bounce'\ndie = '2d3'\njumps = [[2, 7]]\n", BOARD),
     ("board.json", r#"{"cells": 16, "overshoot": "win", "jumps": [[2, 7]]}"#, BOARD),

@@ -19,7 +19,7 @@ use moves::Moves;
 
 pub use file::ChainFile;
 pub use moves::MAX_UNUSED_STATES;
-pub use write::{MAX_CSV_MATRIX_STATES, write_edge_list, write_matrix};
+pub use write::{write_edge_list, write_matrix};
 
 /// What the numbers in a chain's file are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,10 +8,7 @@ use super::names::{Names, escaped};
 use crate::io::error::{Fault, FileError, Problem};
 use crate::io::table::TableWriter;
 use crate::io::text::{extension, write_with};
-use crate::markov::{Chain, Clock, TransitionMatrix};
-
-/// The most states of a matrix written as CSV, which spells out every zero.
-pub const MAX_CSV_MATRIX_STATES: usize = 10_000;
+use crate::markov::{Chain, Clock, MAX_DENSE_STATES, TransitionMatrix, distinct_moves};
 
 /// Writes a chain's probabilities, or its rates, as Matrix Market (`.mtx`) or as CSV (`.csv`).
 ///
@@ -29,14 +26,14 @@ pub const MAX_CSV_MATRIX_STATES: usize = 10_000;
 /// ```
 ///
 /// # Errors
-/// If the name has another ending, the chain is malformed or too large for CSV
-/// ([`MAX_CSV_MATRIX_STATES`]), or the file cannot be written.
+/// If the name has another ending, the chain is malformed or too large for CSV, which spells out
+/// every zero ([`MAX_DENSE_STATES`]), or the file cannot be written.
 pub fn write_matrix(path: impl AsRef<Path>, chain: &impl Chain) -> Result<(), FileError> {
     let path = path.as_ref();
     write_with(path, || match extension(path).as_str() {
         "mtx" => matrix_market(&*TransitionMatrix::of(chain)?),
-        "csv" if chain.state_count() > MAX_CSV_MATRIX_STATES => {
-            let (what, limit) = ("states for a matrix in CSV", MAX_CSV_MATRIX_STATES as u64);
+        "csv" if chain.state_count() > MAX_DENSE_STATES => {
+            let (what, limit) = ("states for a matrix in CSV", MAX_DENSE_STATES as u64);
             Err(Problem::TooLarge { what, limit }.into())
         }
         "csv" => dense_csv(&*TransitionMatrix::of(chain)?),
@@ -122,13 +119,8 @@ fn dense_csv(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
 /// A state's probabilities or rates, one for each next state, in order. A state that stays put has
 /// an entry too, so that every state is in the file.
 fn entries(matrix: &TransitionMatrix, state: usize) -> Result<Vec<(usize, f64)>, Fault> {
-    let mut entries: Vec<(usize, f64)> = matrix.transitions(state).into_iter().collect();
-    entries.sort_by_key(|&(to, _)| to);
-    entries.dedup_by(|repeat, kept| {
-        let is_repeat = repeat.0 == kept.0;
-        kept.1 += if is_repeat { repeat.1 } else { 0.0 };
-        is_repeat
-    });
+    let mut entries = Vec::new();
+    distinct_moves(matrix, state, &mut entries);
     if matrix.clock() == Clock::Rates {
         return Ok(if entries.is_empty() { vec![(state, 0.0)] } else { entries });
     }

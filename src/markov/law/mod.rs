@@ -13,6 +13,7 @@ mod tail;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use seek::LEVEL_SLACK;
 pub use steps::{LawPoint, LawSteps};
 
 use self::course::{CDF, Course, EVERY_PART, PMF, Part, SURVIVAL};
@@ -191,6 +192,6 @@ impl HittingLaw {
     }
 }
 
-fn checked_level(level: f64) -> Result<f64, MarkovError> {
+pub(crate) fn checked_level(level: f64) -> Result<f64, MarkovError> {
     if (0.0..=1.0).contains(&level) { Ok(level) } else { Err(MarkovError::BadLevel { level }) }
 }

@@ -10,7 +10,7 @@ use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK};
 
 /// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a
 /// tie.
-const LEVEL_SLACK: f64 = 1e-12;
+pub(crate) const LEVEL_SLACK: f64 = 1e-12;
 
 /// The tally at `step`, in which at least the `wanted` parts are accurate.
 pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Tally, MarkovError> {

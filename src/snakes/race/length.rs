@@ -2,10 +2,7 @@
 
 use super::sums::Moments;
 use super::{Race, wins_in_round};
-use crate::markov::{LawPoint, MarkovError};
-
-/// How far below its level a quantile's CDF may be, relatively, so that rounding cannot break a tie.
-const LEVEL_SLACK: f64 = 1e-12;
+use crate::markov::{LEVEL_SLACK, LawPoint, MarkovError, checked_level};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -106,10 +103,7 @@ impl<'a> RaceLength<'a> {
     /// # Errors
     /// As [`HittingLaw::quantile`](crate::markov::HittingLaw::quantile).
     pub fn quantile(&self, level: f64) -> Result<Option<u64>, MarkovError> {
-        if !(0.0..=1.0).contains(&level) {
-            return Err(MarkovError::BadLevel { level });
-        }
-        let reached = level * (1.0 - LEVEL_SLACK);
+        let reached = checked_level(level)? * (1.0 - LEVEL_SLACK);
         // The one-player quantile takes a slack of its own, which this undoes.
         let each = -((-reached).ln_1p() / self.race.players() as f64).exp_m1();
         let each = (each / (1.0 - LEVEL_SLACK)).min(1.0);
