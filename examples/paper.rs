@@ -15,6 +15,9 @@ const HUGE: usize = 1_000_001;
 
 fn main() -> Result<(), Error> {
     println!("Intervals are 95% ones, so about one in twenty misses a true claim.");
+    println!(
+        "z is the gap to the claim in standard errors: past 4 either way, the claim is wrong."
+    );
     growing_boards()?;
 
     let plane = run::<ArrowBoard>(HUGE, 50_000_000)?;
@@ -77,9 +80,14 @@ fn compare(title: &str, tally: &Tally, limit: Limit) {
 }
 
 fn claim(what: &str, written: &str, value: f64, estimate: Option<Estimate>) {
-    let inside = estimate.is_some_and(|estimate| estimate.contains(value));
-    let verdict = if inside { "inside" } else { "outside" };
-    println!("  {what:<21}{written:>10} = {value:.4}   measured {}  {verdict}", shown(estimate));
+    print!("  {what:<21}{written:>10} = {value:.4}   measured {}", shown(estimate));
+    match estimate {
+        Some(estimate) => {
+            let standard_error = estimate.margin() / 1.96;
+            println!("  z = {:+.1}", (estimate.value - value) / standard_error);
+        }
+        None => println!(),
+    }
 }
 
 fn exact_counts() -> Result<(), Error> {
