@@ -72,7 +72,7 @@ pub trait Board {
     /// ```
     #[inline]
     fn length(&self) -> Option<usize> {
-        search::length(self)
+        search::length(&Between::fixed(self))
     }
 
     /// Whether some game wins.
@@ -91,7 +91,7 @@ pub trait Board {
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     fn shortest_game(&self) -> Option<Vec<Cell<Self>>> {
-        search::shortest_game(self)
+        search::shortest_game(&Between::fixed(self))
     }
 
     /// How many shortest winning games there are: 0 if the board is unsolvable.
@@ -107,18 +107,18 @@ pub trait Board {
     /// # Errors
     /// If the count does not fit in a `u128`.
     fn shortest_game_count(&self) -> Result<u128, ArrowError> {
-        search::shortest_game_count(self)
+        search::shortest_game_count(&Between::fixed(self))
     }
 
     /// The fewest moves from the start to each cell, in time linear in the cells. These are
     /// distances in the board's graph, so a route may pass through the goal.
     fn distances_from_start(&self) -> Distances<Self::Geometry> {
-        search::distances_from_start(self)
+        search::distances_from_start(&Between::fixed(self))
     }
 
     /// The fewest moves from each cell to the goal, in time linear in the cells.
     fn distances_to_goal(&self) -> Distances<Self::Geometry> {
-        search::distances_to_goal(self)
+        search::distances_to_goal(&Between::fixed(self))
     }
 
     /// Judges a game, given as its cells from the start on.

@@ -25,6 +25,11 @@ impl<'a, B: Board + ?Sized> Between<'a, B> {
     pub(super) fn new(board: &'a B, start: Cell<B>, goal: Cell<B>) -> Result<Self, ArrowError> {
         Ok(Self { board, shape: board.shape().between(start, goal)? })
     }
+
+    /// Asks for the shape once, so that a board that changes its answer cannot derail a search.
+    pub(super) fn fixed(board: &'a B) -> Self {
+        Self { board, shape: board.shape() }
+    }
 }
 
 impl<B: Board + ?Sized> Board for Between<'_, B> {

@@ -1,6 +1,6 @@
 //! Random arrows as a function of a key and a cell, so that only the cells that are read are drawn.
 
-use super::{Arrow, Board, Geometry, Heading, Shape};
+use super::{Arrow, Board, Geometry, Heading, Shape, search};
 
 /// A uniformly random board whose cells are drawn as they are read. It may be too large to store.
 #[derive(Clone, Copy)]
@@ -20,6 +20,11 @@ impl<G: Geometry> Board for Hashed<G> {
     #[inline(always)]
     fn arrow(&self, cell: G::Cell) -> Option<Arrow<G>> {
         Some(uniform_arrow(random_word(self.key, self.shape.wide_index_of(cell))))
+    }
+
+    #[inline(always)]
+    fn length(&self) -> Option<usize> {
+        search::length(self)
     }
 }
 

@@ -150,7 +150,7 @@ impl<G: Geometry> fmt::Display for Grid<G> {
             if column > 0 {
                 f.write_char(' ')?;
             } else if index > 0 {
-                f.write_str(if index % (size * size) == 0 { "\n\n" } else { "\n" })?;
+                f.write_str(if (index / size).is_multiple_of(size) { "\n\n" } else { "\n" })?;
             }
             if names {
                 // A name has at most one letter for each axis. Rows end without padding.

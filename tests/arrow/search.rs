@@ -202,7 +202,7 @@ fn a_board_that_changes_its_answers_causes_no_panic() {
     impl Board for Fickle {
         type Geometry = Plane;
         fn shape(&self) -> Shape<Plane> {
-            self.0
+            if self.1.borrow_mut().random() { self.0 } else { Shape::new(3).unwrap() }
         }
         fn arrow(&self, _: [usize; 2]) -> Option<Direction> {
             Direction::COMPASS.get(self.1.borrow_mut().random_range(0..10)).copied()
@@ -214,6 +214,7 @@ fn a_board_that_changes_its_answers_causes_no_panic() {
             assert!(board.length().is_none_or(|length| length < size * size));
             assert!(board.shortest_game().is_none_or(|game| game.len() <= size * size));
             assert!(board.shortest_game_count().is_ok());
+            assert!(board.distances_to_goal().iter().count() <= size * size);
         }
     }
 }

@@ -12,7 +12,7 @@ pub(in crate::arrow) fn shortest_game_count<B: Board + ?Sized>(
     board: &B,
 ) -> Result<u128, ArrowError> {
     let shape = board.shape();
-    let (layers, length) = match board.length() {
+    let (layers, length) = match super::length(board) {
         None => return Ok(0),
         Some(0 | 1) => return Ok(1),
         Some(length) => (Layers::within(board, length - 1), length),
