@@ -1,6 +1,7 @@
 //! A chain stored as validated sparse rows.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ndarray::ArrayRef2;
 
@@ -212,6 +213,17 @@ impl TransitionMatrix {
     #[inline]
     pub(crate) fn row_reader<'a>(&'a self) -> impl Fn(usize) -> (&'a [u32], &'a [f64]) {
         self.rows.row_reader()
+    }
+
+    /// Whether the next row has this one's weights, and its targets slid along by one.
+    #[inline]
+    pub(crate) fn slides(&self, state: usize) -> bool {
+        self.rows.slides(state)
+    }
+
+    /// The overlapping targets, and the common weights, of rows of which each [`slides`](Self::slides).
+    pub(crate) fn sliding_rows(&self, states: Range<usize>) -> (&[u32], &[f64]) {
+        self.rows.sliding_rows(states)
     }
 
     /// The sum of each row's weights.

@@ -1,7 +1,8 @@
 //! Sparse rows, which share what they repeat.
 //!
-//! A row that has the same weights as the one before it, as on a board, or the same targets, as in
-//! a dense matrix, points to that row's. Solvers are bound by memory, so this is most of their speed.
+//! A row points to the weights of the row before it if they are the same, as on a board. It does so
+//! for its targets too if they are the same, as in a dense matrix, or slid along by one, as on a
+//! race board. Solvers are bound by memory, so this is most of their speed.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +20,13 @@ impl Span {
     #[inline]
     fn targets(self) -> Range<usize> {
         self.first_target as usize..self.first_target as usize + self.length as usize
+    }
+
+    /// Whether `next` has the same weights, and these targets slid along by one.
+    #[inline]
+    fn slides_to(self, next: Self) -> bool {
+        (self.first_target + 1, self.first_weight, self.length)
+            == (next.first_target, next.first_weight, next.length)
     }
 
     #[inline]
@@ -60,6 +68,16 @@ impl SparseRows {
     }
 
     #[inline]
+    pub(super) fn slides(&self, state: usize) -> bool {
+        self.spans.get(state + 1).is_some_and(|&next| self.spans[state].slides_to(next))
+    }
+
+    pub(super) fn sliding_rows(&self, states: Range<usize>) -> (&[u32], &[f64]) {
+        let (first, last) = (self.spans[states.start], self.spans[states.end - 1]);
+        (&self.targets[first.targets().start..last.targets().end], &self.weights[first.weights()])
+    }
+
+    #[inline]
     pub(super) fn totals(&self) -> &[f64] {
         &self.totals
     }
@@ -68,14 +86,16 @@ impl SparseRows {
     pub(super) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
         let mut spans = Vec::with_capacity(states.len() + 1);
         let (mut targets, mut entry_count) = (Vec::new(), 0);
-        let (mut copied, mut first_target) = (0..0, 0);
+        // The end of `targets` is a copy of this range.
+        let mut copied = 0..0;
         for span in states.iter().map(|&state| self.spans[state as usize]) {
-            if span.targets() != copied {
-                (copied, first_target) = (span.targets(), targets.len() as u32);
-                targets.extend(self.targets[span.targets()].iter().map(|&to| index(to as usize)));
-            }
-            entry_count += span.length as usize;
-            spans.push(Span { first_target, ..span });
+            let wanted = span.targets();
+            let overlaps = copied.contains(&wanted.start) && copied.end <= wanted.end;
+            let missing = if overlaps { copied.end..wanted.end } else { wanted.clone() };
+            targets.extend(self.targets[missing].iter().map(|&to| index(to as usize)));
+            entry_count += wanted.len();
+            spans.push(Span { first_target: (targets.len() - wanted.len()) as u32, ..span });
+            copied = wanted;
         }
         spans.push(Span::default());
         let totals = states.iter().map(|&state| self.totals[state as usize]).chain([0.0]).collect();
@@ -98,7 +118,7 @@ impl RowsBuilder {
         Self {
             spans: Vec::with_capacity(states),
             totals: Vec::with_capacity(states),
-            targets: Vec::with_capacity(4 * states),
+            targets: Vec::with_capacity(states + 64),
             weights: Vec::new(),
             entry_count: 0,
         }
@@ -113,7 +133,8 @@ impl RowsBuilder {
         fill(&mut self.targets, &mut self.weights)?;
         let last = self.spans.last().copied().unwrap_or_default();
         let length = (self.targets.len() - last.targets().end) as u32;
-        let first_target = share(&mut self.targets, last.targets());
+        let first_target = slide(&mut self.targets, last.targets())
+            .unwrap_or_else(|| share(&mut self.targets, last.targets()));
         let first_weight = share(&mut self.weights, last.weights());
         let span = Span { first_target, first_weight, length };
         let total = match self.totals.last() {
@@ -134,6 +155,21 @@ impl RowsBuilder {
         let Self { spans, totals, targets, weights, entry_count } = self;
         SparseRows { spans, totals, targets, weights: Arc::new(weights), entry_count }
     }
+}
+
+/// Keeps only the last of the items after `previous` if the others repeat its end, and returns
+/// where they are now.
+#[inline(always)]
+fn slide(items: &mut Vec<u32>, previous: Range<usize>) -> Option<u32> {
+    let (old, new) = items[previous.start..].split_at(previous.len());
+    let (&last, repeated) = new.split_last()?;
+    let slides =
+        old.len() == new.len() && old[1..].iter().zip(repeated).all(|(old, new)| old == new);
+    slides.then(|| {
+        items[previous.end] = last;
+        items.truncate(previous.end + 1);
+        previous.start as u32 + 1
+    })
 }
 
 /// Drops the items after `previous` if they repeat it, and returns where they are now.

@@ -104,6 +104,27 @@ fn anchors_agree_with_elimination_on_stiff_tangles() {
 }
 
 #[test]
+fn sweeps_along_boards_agree_with_elimination() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(15);
+    for die in ["2", "3", "4", "6", "8", "12", "2d6"] {
+        // Odd cells jump to even ones: a few nearby, which makes moves to the same cell, most far.
+        let jumps: Vec<_> = (10..70_000)
+            .step_by(350)
+            .map(|k| {
+                (2 * k + 1, if k % 3 == 0 { 2 * k - 2 } else { 2 * rng.random_range(1..70_000) })
+            })
+            .collect();
+        let builder = SnakesBoard::builder(140_001, Overshoot::Win).die(die.parse().unwrap());
+        let board = builder.jumps(jumps).build().unwrap();
+        let times =
+            |solver| Analysis::with_solver(&board, solver).unwrap().hitting_times().unwrap();
+        let eliminated = times(Solver::Elimination);
+        assert_all_close(&times(Solver::Iteration), &eliminated);
+        assert_all_close(&hitting_times(&board).unwrap(), &eliminated);
+    }
+}
+
+#[test]
 fn stages_pass_values_on() {
     let mut entries =
         [tangle(0..300, 3, 8), tangle(300..310, 1, 9), tangle(310..900, 1, 10)].concat();

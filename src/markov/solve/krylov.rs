@@ -8,6 +8,9 @@ const BEST_REDUCTION: f64 = 1e-13;
 /// An iterate this much larger than the right-hand side has no correct digit.
 const STIFFEST: f64 = 1e15;
 
+/// A run that has not gained a digit after a third of its budget, and this many steps, is given up.
+const PLATEAU: usize = 20;
+
 /// Looks for `x` with `|b - operator(x)| <= 1` in every entry, and takes each use of the operator
 /// out of `budget`. It may return a worse `x` if the method breaks down: the caller checks.
 pub(super) fn bicgstab(
@@ -39,6 +42,7 @@ fn iterate(
     r.iter_mut().for_each(|r| *r /= unit);
     let mut p = r.clone();
     let mut rho = dot(&shadow, &r);
+    let (deadline, mut best) = (budget.saturating_sub(PLATEAU.max(*budget / 3)), f64::INFINITY);
     loop {
         *budget = budget.checked_sub(2)?;
         operator(&p, &mut v);
@@ -58,10 +62,11 @@ fn iterate(
         }
         add_multiple(omega, &r, &mut x);
         add_multiple(-omega, &t, &mut r);
-        if norm(&r) <= target {
+        best = best.min(norm(&r));
+        if best <= target {
             break;
         }
-        if norm(&x) > STIFFEST {
+        if norm(&x) > STIFFEST || *budget <= deadline && best > 0.1 {
             return None;
         }
         let previous = std::mem::replace(&mut rho, dot(&shadow, &r));

@@ -16,7 +16,7 @@ use super::{PROMISED_ERROR, cost, elimination_error, lost_to_underflow};
 use crate::markov::{Clock, Game, Method, Report, TransitionMatrix};
 
 /// An iteration that needs more sweeps than this may not be the best method.
-const SWEEPS: usize = 100;
+const SWEEPS: usize = 66;
 
 /// Eliminates the game's rows as they are read, storing no matrix.
 pub(crate) fn streamed_times(game: &impl Game) -> Option<Vec<f64>> {

@@ -7,11 +7,10 @@
 
 use std::ops::Range;
 
-use super::arithmetic::{Arithmetic, Floats};
 use super::block::{Block, Side};
 use super::certificate::{Allowed, Certified, certify};
 use super::krylov::bicgstab;
-use super::vector::{LONG_ROW, gather, vectorised};
+use super::segment::Segment;
 use crate::markov::sum::sum;
 use crate::threads;
 
@@ -28,36 +27,27 @@ pub(crate) struct Sweeps {
     pub(crate) reach: usize,
 }
 
-#[derive(Debug)]
-struct Segment {
-    states: Range<usize>,
-    /// For each of its states; 0 for a pinned one.
-    inverse_pivots: Vec<f64>,
-    /// Its own part of the feedback states.
-    feedback: Range<usize>,
-}
-
 impl Sweeps {
     /// `None` if some free state cannot move.
     pub(crate) fn new(block: &Block) -> Option<Self> {
         let length = block.len().div_ceil(block.pieces().min(MOST_SEGMENTS)).max(1);
         let ranges =
             (0..block.len()).step_by(length).map(|start| start..block.len().min(start + length));
-        let surveys: Vec<Survey> = threads::map(ranges, |states| Survey::new(block, states))
-            .into_iter()
-            .collect::<Option<_>>()?;
-        let is_needed =
-            |&state: &usize| block.is_dense() || surveys.iter().any(|survey| survey.needs[state]);
-        let feedback: Vec<u32> =
-            block.free_states().filter(is_needed).map(|state| state as u32).collect();
-        let reach = surveys.iter().map(|survey| survey.reach).max().unwrap_or(0);
-        let before = |state: usize| feedback.partition_point(|&other| (other as usize) < state);
-        let segments = surveys.into_iter().map(|Survey { states, inverse_pivots, .. }| Segment {
-            feedback: before(states.start)..before(states.end),
-            states,
-            inverse_pivots,
-        });
-        Some(Self { segments: segments.collect(), feedback, reach })
+        let surveyed = threads::map(ranges, |states| Segment::new(block, states));
+        let (segments, needs): (Vec<_>, Vec<_>) = surveyed.into_iter().collect::<Option<_>>()?;
+        let mut is_fed_back = vec![block.is_dense(); block.len()];
+        for needs in &needs {
+            is_fed_back.iter_mut().zip(&needs.early).for_each(|(any, early)| *any |= early);
+        }
+        let feedback = (0..block.len()).filter(|&state| is_fed_back[state] && !block.pinned[state]);
+        let reach = needs.iter().map(|needs| needs.reach).max().unwrap_or(0);
+        Some(Self { segments, feedback: feedback.map(|state| state as u32).collect(), reach })
+    }
+
+    /// A segment's own part of the feedback states.
+    fn feedback_of(&self, segment: &Segment) -> Range<usize> {
+        let before = |state| self.feedback.partition_point(|&other| (other as usize) < state);
+        before(segment.states.start)..before(segment.states.end)
     }
 
     /// Solves within `budget` sweeps and proves the result, or gives up.
@@ -101,7 +91,7 @@ impl Sweeps {
         // In these units, a mismatch of 1 in a feedback value is a residual of about `allowed`.
         let mut units = Vec::with_capacity(self.feedback.len());
         for segment in &self.segments {
-            units.extend(self.feedback[segment.feedback.clone()].iter().map(|&state| {
+            units.extend(self.feedback[self.feedback_of(segment)].iter().map(|&state| {
                 let per_load = segment.inverse_pivots[state as usize - segment.states.start];
                 allowed.at(state as usize) * if side == Side::Ahead { per_load } else { 1.0 }
             }));
@@ -143,7 +133,11 @@ impl Sweeps {
         mut mismatches: &mut [f64],
     ) {
         let jobs = self.segments.iter().zip(copies).map(|(segment, x)| {
-            (segment, x, mismatches.split_off_mut(..segment.feedback.len()).unwrap_or_default())
+            (
+                segment,
+                x,
+                mismatches.split_off_mut(..self.feedback_of(segment).len()).unwrap_or_default(),
+            )
         });
         threads::map(jobs, |(segment, x, mismatches)| {
             let feedback = || self.feedback.iter().zip(guesses).zip(units);
@@ -154,7 +148,7 @@ impl Sweeps {
                 None => segment.pull(block, |_| 0.0, x),
             }
             for (mismatch, ((&state, guess), unit)) in
-                mismatches.iter_mut().zip(feedback().skip(segment.feedback.start))
+                mismatches.iter_mut().zip(feedback().skip(self.feedback_of(segment).start))
             {
                 *mismatch = guess - x[state as usize] / unit;
             }
@@ -183,113 +177,5 @@ impl Sweeps {
             (x[state], inflow[state]) = (value, 0.0);
         });
         self.feedback.iter().map(|&state| inflow[state as usize]).collect()
-    }
-}
-
-impl Segment {
-    fn pull_from_old(&self, block: &Block, load: Option<&[f64]>, x: &mut [f64]) {
-        let is_blank = x.iter().all(|&value| value == 0.0);
-        let values: Vec<f64> = (self.states.clone().zip(&self.inverse_pivots))
-            .map(|(state, inverse_pivot)| {
-                let (targets, weights) = block.matrix.row(state);
-                let own = std::mem::take(&mut x[state]);
-                let ahead = if is_blank { 0.0 } else { long_sum(targets, weights, x) };
-                x[state] = own;
-                (load.map_or(0.0, |load| load[state]) + ahead) * inverse_pivot
-            })
-            .collect();
-        x[self.states.clone()].copy_from_slice(&values);
-    }
-
-    #[inline(never)]
-    fn pull(&self, block: &Block, load: impl Fn(usize) -> f64, x: &mut [f64]) {
-        let row_of = block.matrix.row_reader();
-        let mut last = x.get(self.states.end).copied().unwrap_or(0.0);
-        for (index, &inverse_pivot) in self.inverse_pivots.iter().enumerate().rev() {
-            let state = self.states.start + index;
-            let (targets, weights) = row_of(state);
-            // So a move to the state itself adds nothing.
-            x[state] = 0.0;
-            let row = Row { state, targets, weights, load: load(state), inverse_pivot };
-            // With its length known, a row is straight code.
-            last = match targets.len() {
-                2 => row.value(2, last, x),
-                3 => row.value(3, last, x),
-                4 => row.value(4, last, x),
-                5 => row.value(5, last, x),
-                6 => row.value(6, last, x),
-                0 => 0.0,
-                length @ ..LONG_ROW => row.value(length, last, x),
-                _ => (row.load + long_sum(targets, weights, x)) * inverse_pivot,
-            };
-            x[state] = last;
-        }
-    }
-}
-
-struct Row<'a> {
-    state: usize,
-    targets: &'a [u32],
-    weights: &'a [f64],
-    load: f64,
-    inverse_pivot: f64,
-}
-
-impl Row<'_> {
-    /// Each value waits for the one before, `last`, so that one is added last and not reloaded.
-    #[inline(always)]
-    fn value(&self, length: usize, last: f64, x: &[f64]) -> f64 {
-        let (targets, weights) = (&self.targets[..length], &self.weights[..length]);
-        let rest = (1..length).rfold(self.load, |sum, k| sum + weights[k] * x[targets[k] as usize]);
-        let first =
-            if targets[0] as usize == self.state + 1 { last } else { x[targets[0] as usize] };
-        rest * self.inverse_pivot + weights[0] * self.inverse_pivot * first
-    }
-}
-
-#[inline(never)]
-fn long_sum(targets: &[u32], weights: &[f64], x: &[f64]) -> f64 {
-    vectorised(
-        #[inline(always)]
-        || gather(targets, weights, x, 0.0).0,
-    )
-}
-
-/// What one pass over a segment's rows finds.
-struct Survey {
-    states: Range<usize>,
-    inverse_pivots: Vec<f64>,
-    /// For each state of the block, whether a row here needs its value before it is swept.
-    needs: Vec<bool>,
-    reach: usize,
-}
-
-impl Survey {
-    fn new(block: &Block, states: Range<usize>) -> Option<Self> {
-        let mut inverse_pivots = vec![0.0; states.len()];
-        let mut needs = vec![false; block.len()];
-        let (mut reach, mut marked): (_, &[u32]) = (0, &[]);
-        for state in states.clone().rev().filter(|&state| !block.pinned[state]) {
-            let (targets, weights) = block.matrix.row(state);
-            // A later row with the same targets has marked all that this one needs.
-            let is_marked = std::ptr::eq(targets, marked);
-            let is_ready = |to: u32| (to as usize).wrapping_sub(state + 1) < states.end - state - 1;
-            let mut stay = 0.0;
-            if is_marked {
-                let stays = targets.iter().zip(weights).filter(|(to, _)| **to as usize == state);
-                stay = stays.map(|(_, weight)| weight).sum();
-            } else {
-                for (&to, weight) in targets.iter().zip(weights).filter(|(to, _)| !is_ready(**to)) {
-                    stay += if to as usize == state { *weight } else { 0.0 };
-                    needs[to as usize] |= to as usize != state;
-                    reach = reach.max(state.saturating_sub(to as usize));
-                }
-                marked = targets;
-            }
-            let total = block.matrix.totals()[state];
-            let pivot = if stay <= total / 2.0 { total - stay } else { block.pivot(state) };
-            inverse_pivots[state - states.start] = Floats.inverse(pivot)?;
-        }
-        Some(Self { states, inverse_pivots, needs, reach })
     }
 }
