@@ -84,7 +84,7 @@ fn isomorphism(criterion: &mut Criterion) {
         group.bench_function(name, |b| b.iter(|| first.isomorphism(&second).unwrap()));
     }
 
-    // Only a random pair: on the near-uniform ones petgraph's matcher can run for minutes.
+    // Only a random pair: on the near-uniform ones petgraph's matcher takes too long to sample.
     let [first, second] = [&random, &random.reflected()].map(|board| {
         let rooted = board.graph().unwrap();
         rooted.graph.map(|node, _| (node == rooted.start, node == rooted.goal), |_, _| ())
