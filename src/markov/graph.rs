@@ -4,9 +4,11 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Chain, Clock, MarkovError, TransitionMatrix};
 
-/// The chain as a graph. Node `i` is state `i`, and carries that number. Each pair of states with
-/// a move between them has one edge, which carries its probability or, in a chain of rates, its
-/// rate. A game's goals play no part.
+/// The chain as a petgraph graph.
+///
+/// Node `i` is state `i`, and carries that number. Each pair of states with a move between them has
+/// one edge, which carries its probability or, in a chain of rates, its rate. A game's goals play no
+/// part.
 ///
 /// ```
 /// use boardmath::{markov::transition_graph, petgraph::dot::Dot, prelude::*};

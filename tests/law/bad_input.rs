@@ -55,6 +55,16 @@ fn a_broken_game_is_refused() {
 }
 
 #[test]
+fn a_random_start_needs_a_distribution() {
+    let pair = chain(2, []);
+    let refusal = |weight| pair.walk_from([(0, 0.0), (1, weight)], []).err();
+    for weight in [-1.0, f64::INFINITY, f64::NAN] {
+        assert!(matches!(refusal(weight), Some(MarkovError::BadStartWeight { state: 1, .. })));
+    }
+    assert_eq!(refusal(0.0), Some(MarkovError::NoStart));
+}
+
+#[test]
 fn rates_have_no_steps() -> Outcome {
     let rates = LabelledChain::from_rates([("up", "down", 2.0)])?;
     let game = rates.walk_between("up", ["down"])?;

@@ -18,6 +18,18 @@ fn a_seed_keeps_its_games() -> Outcome {
     Ok(())
 }
 
+#[test]
+#[cfg(feature = "parallel")]
+fn the_thread_count_changes_nothing() -> Outcome {
+    let simulator = Simulator::new(&SnakesBoard::classic())?;
+    let on_threads = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| simulator.hitting_times(3_000, 2))
+    };
+    assert_eq!(on_threads(1)?, on_threads(7)?);
+    Ok(())
+}
+
 /// By the inequality of Dvoretzky, Kiefer and Wolfowitz, a right simulator strays this far from the
 /// CDF with a chance below 1e-7.
 fn assert_fits(game: &impl Game, games: usize, seed: u64) -> Outcome {

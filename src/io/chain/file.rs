@@ -14,6 +14,18 @@ pub(super) type Labels = BTreeMap<String, Vec<usize>>;
 /// States count from 0, also where Matrix Market counts from 1. Named states are numbered in the
 /// order in which the file brings them up or, if all names are whole numbers, in the order of
 /// those.
+///
+/// ```
+/// use boardmath::{io::read_chain, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("weather.csv");
+/// std::fs::write(&path, "from,to,probability\nsun,sun,0.75\nsun,rain,0.25\n")?;
+/// let weather = read_chain(&path)?;
+/// assert_eq!((weather.state("rain")?, weather.name(0).as_str()), (1, "sun"));
+/// assert_eq!(hitting_time(&weather.into_matrix().walk(0, [1])?)?, 4.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct ChainFile {
     pub(super) matrix: TransitionMatrix,

@@ -9,6 +9,9 @@ use crate::markov::{Chain, MarkovError};
 
 impl Analysis<'_> {
     /// The mean time until a goal is hit: infinite exactly when the goals can be missed.
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn hitting_time(&self) -> Result<f64, MarkovError> {
         if self.can_miss() {
             return Ok(f64::INFINITY);
@@ -18,6 +21,9 @@ impl Analysis<'_> {
     }
 
     /// The mean time until a goal is hit, from every state.
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn hitting_times(&self) -> Result<Array1<f64>, MarkovError> {
         self.by_state(|state| match self.structure.fate(state) {
             Fate::Goal => Ok(0.0),
@@ -27,6 +33,9 @@ impl Analysis<'_> {
     }
 
     /// The chance that a goal is ever hit.
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn hitting_probability(&self) -> Result<f64, MarkovError> {
         if !self.can_miss() {
             return Ok(1.0);
@@ -36,6 +45,9 @@ impl Analysis<'_> {
     }
 
     /// The chance that a goal is ever hit, from every state.
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn hitting_probabilities(&self) -> Result<Array1<f64>, MarkovError> {
         self.by_state(|state| self.chance(state))
     }

@@ -45,6 +45,19 @@ impl Analysis<'_> {
     }
 
     /// Like [`total_reward`](Self::total_reward), from every state.
+    ///
+    /// ```
+    /// use boardmath::{ndarray::array, prelude::*};
+    ///
+    /// let line = TransitionMatrix::from_triplets(3, [(0, 1, 1.0), (1, 2, 1.0)])?;
+    /// let tolls = [5.0, -2.0, 100.0]; // play ends on the goal, which pays nothing
+    /// let totals = Analysis::new(&line.walk(0, [2])?)?.total_rewards(|state| tolls[state])?;
+    /// assert_eq!(totals, array![3.0, -2.0, 0.0]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`total_reward`](Self::total_reward).
     pub fn total_rewards(&self, reward: impl Fn(usize) -> f64) -> Result<Array1<f64>, MarkovError> {
         self.reward_totals(|state| self.state_load(state, reward(state)))?.by_state(self)
     }
@@ -60,6 +73,9 @@ impl Analysis<'_> {
     /// assert!((Analysis::new(&board)?.total_move_reward(gained)? - 100.0).abs() < 1e-9);
     /// # Ok::<(), boardmath::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [`total_reward`](Self::total_reward).
     pub fn total_move_reward(
         &self,
         reward: impl Fn(usize, usize) -> f64,
@@ -68,6 +84,9 @@ impl Analysis<'_> {
     }
 
     /// Like [`total_move_reward`](Self::total_move_reward), from every state.
+    ///
+    /// # Errors
+    /// As [`total_reward`](Self::total_reward).
     pub fn total_move_rewards(
         &self,
         reward: impl Fn(usize, usize) -> f64,

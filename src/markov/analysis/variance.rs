@@ -53,6 +53,9 @@ impl Analysis<'_> {
     /// assert!((Analysis::new(&die.walk(0, [1])?)?.variance()? - 30.0).abs() < 1e-9);
     /// # Ok::<(), boardmath::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn variance(&self) -> Result<f64, MarkovError> {
         if self.can_miss() {
             return Ok(f64::INFINITY);
@@ -61,6 +64,9 @@ impl Analysis<'_> {
     }
 
     /// The variance of the time until a goal is hit, from every state.
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn variances(&self) -> Result<Array1<f64>, MarkovError> {
         let can_miss = |state| self.structure.fate(state).can_miss();
         let variances = self.best_variances(self.matrix.state_count(), |state, form| {

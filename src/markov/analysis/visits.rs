@@ -23,6 +23,9 @@ impl Analysis<'_> {
     /// assert_eq!(Analysis::new(&chain.walk(1, [2])?)?.visits()?, array![3.0, 4.0, 0.0]);
     /// # Ok::<(), boardmath::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn visits(&self) -> Result<Array1<f64>, MarkovError> {
         let mut visits = self.finite_visits(self.inflows()?)?;
         self.mark_traps(&self.starts, visits.view_mut());
@@ -39,6 +42,9 @@ impl Analysis<'_> {
     /// assert_eq!(Analysis::new(&game)?.first_goal()?, [(1, 0.25), (2, 0.75)]);
     /// # Ok::<(), boardmath::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
     pub fn first_goal(&self) -> Result<Vec<(usize, f64)>, MarkovError> {
         let mut arrivals = self.spread(&self.starts);
         for (state, inflow) in self.inflows()?.values.iter().enumerate().filter(|z| !z.1.is_zero())

@@ -112,6 +112,16 @@ impl Simulator {
 
     /// Like [`hitting_times`](Self::hitting_times), seeded from your own generator.
     ///
+    /// ```
+    /// use boardmath::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+    /// use boardmath::{markov::Simulator, prelude::*};
+    ///
+    /// let simulator = Simulator::new(&SnakesBoard::classic())?;
+    /// let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    /// assert_eq!(simulator.hitting_times_with(100, &mut rng)?, simulator.hitting_times(100, 7)?);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`hitting_times`](Self::hitting_times).
     pub fn hitting_times_with<R: Rng + ?Sized>(
