@@ -27,7 +27,8 @@ pub type Cell<B> = <<B as Board>::Geometry as Geometry>::Cell;
 ///         self.0
 ///     }
 ///     fn arrow(&self, [row, column]: [usize; 2]) -> Option<Direction> {
-///         if column == self.0.goal()[1] { Some(Direction::S) } else { (row == 0).then_some(Direction::E) }
+///         let leads_down = column == self.0.goal()[1];
+///         if leads_down { Some(Direction::S) } else { (row == 0).then_some(Direction::E) }
 ///     }
 /// }
 ///

@@ -80,6 +80,16 @@ impl<G: Geometry> Grid<G> {
 
     /// A uniformly random board from your generator.
     ///
+    /// ```
+    /// use boardmath::prelude::*;
+    /// use boardmath::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+    ///
+    /// let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    /// assert_ne!(TorusBoard::random_with(9, &mut rng)?, TorusBoard::random_with(9, &mut rng)?);
+    /// assert!(TorusBoard::random_with(8, &mut rng).is_err());
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     #[inline]

@@ -8,8 +8,9 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use super::{RandomBoard, SamplingError, threads};
+use super::{RandomBoard, SamplingError};
 use crate::arrow::{Direction, Geometry, Shape};
+use crate::threads;
 
 /// The largest size that [`census`] takes.
 pub const MAX_CENSUS_SIZE: usize = 5;
@@ -147,9 +148,7 @@ impl Rules {
         let groups: Vec<_> = states.chunk_by(|a, b| a.unseen == b.unseen).collect();
         let mut next = Vec::new();
         for batch in groups.chunks(BATCH) {
-            next.extend(
-                threads::map(batch.to_vec(), |group| self.expand(group)).into_iter().flatten(),
-            );
+            next.extend(threads::map(batch, |group| self.expand(group)).into_iter().flatten());
         }
         next.sort_unstable_by_key(|state: &State| (state.unseen, state.frontier));
         next.dedup_by(|state, kept| {

@@ -6,7 +6,7 @@ use crate::arrow::ArrowError;
 pub enum SamplingError {
     /// A size or a cell is not one that a board can have.
     #[error(transparent)]
-    Board(#[from] ArrowError),
+    Arrow(#[from] ArrowError),
     /// A direction's weight is negative, infinite or NaN.
     #[error(
         "direction {direction} has weight {weight}, which is not a finite number of at least 0"

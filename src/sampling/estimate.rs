@@ -22,6 +22,14 @@ const MANY: u64 = 2_000;
 /// A mean has the normal interval, with each end pushed out by two imagined boards of an extreme
 /// length, so that a handful of equal lengths does not pass for certainty. Its coverage is
 /// approximate: it was checked by simulation against the census, not proved.
+///
+/// ```
+/// use boardmath::prelude::*;
+///
+/// let unseen = survey::<ArrowBoard>(101, 1_000, 42)?.share(50);
+/// assert_eq!(format!("{unseen:.4}"), "0.0000 [0.0000, 0.0037]");
+/// # Ok::<(), boardmath::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {

@@ -13,12 +13,12 @@ mod boards;
 mod census;
 mod error;
 mod estimate;
+mod histogram;
 #[cfg(feature = "serde")]
 mod saved;
 mod survey;
 mod tally;
 pub mod theory;
-mod threads;
 
 pub use boards::{Boards, RandomBoard};
 pub use census::{Census, MAX_CENSUS_SIZE, census};

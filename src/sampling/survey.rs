@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use super::boards::{Drawn, Law};
+use super::histogram::{added, histogram, pieces};
 use super::tally::Source;
-use super::{Boards, Estimate, RandomBoard, SamplingError, Tally, threads};
+use super::{Boards, Estimate, RandomBoard, SamplingError, Tally};
 use crate::arrow::hash::board_key;
 use crate::arrow::{Arrow, Board, Coordinates, Geometry, Grid, MAX_CELLS, Shape};
 
@@ -255,11 +256,11 @@ impl<'a, G: Geometry> Survey<'a, G> {
             samples @ 1..=MAX_SAMPLES => samples,
             samples => return Err(SamplingError::TooManySamples { samples, limit: MAX_SAMPLES }),
         };
-        let Some(report) = &self.report else { return Ok(threads::histogram(numbers, &outcome)) };
+        let Some(report) = &self.report else { return Ok(histogram(numbers, &outcome)) };
         let mut counts = Vec::new();
-        for round in threads::pieces(numbers.clone(), samples.div_ceil(ROUNDS).min(LARGEST_ROUND)) {
+        for round in pieces(numbers.clone(), samples.div_ceil(ROUNDS).min(LARGEST_ROUND)) {
             let done = done_before + (round.end - numbers.start);
-            counts = threads::added(counts, threads::histogram(round, &outcome));
+            counts = added(counts, histogram(round, &outcome));
             report(Progress { done, total: done_before + samples });
         }
         Ok(counts)

@@ -91,6 +91,13 @@ fn any_aims(cells: u32, aiming: u64, directions: u64) -> Fraction {
 /// The limits for flat boards: 3/8 solvable with a mean of 209/96 in the plane (Proposition 4 and
 /// Theorem 7), and 7/26 with a mean of 6269/2366 for the cube.
 ///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(theory::flat_limit(3)?.solvable.to_string(), "7/26");
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
 /// # Errors
 /// If `dimension` is 0 or past [`MAX_DIMENSION`].
 pub fn flat_limit(dimension: usize) -> Result<Limit, SamplingError> {
@@ -133,6 +140,13 @@ impl fmt::Display for BoardCount {
 
 /// How many boards have length 1: one in 8 (Lemma 5).
 ///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(theory::length_one_count(101)?.to_string(), "1·8^10200");
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
 /// # Errors
 /// If `size` is even or below 3, or past [`MAX_SURVEY_CELLS`].
 pub fn length_one_count(size: usize) -> Result<BoardCount, SamplingError> {
@@ -157,6 +171,13 @@ pub fn solvable_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError
 
 /// Bounds on the share of the solvable boards that have this length (Lemmas 5 and 6).
 ///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert!(theory::length_bounds(1001, 4)?.end() < &1e-7);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
 /// # Errors
 /// As [`length_one_count`].
 pub fn length_bounds(size: usize, length: usize) -> Result<RangeInclusive<f64>, SamplingError> {
@@ -173,6 +194,14 @@ pub fn length_bounds(size: usize, length: usize) -> Result<RangeInclusive<f64>, 
 /// Bounds on the mean length of the solvable boards. They follow from [`length_bounds`]: the share
 /// that it leaves open has a length of at least 1, and below the number of cells.
 ///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// let mean = theory::mean_length_bounds(2001)?;
+/// assert!(mean.contains(&(209.0 / 96.0)) && mean.end() - mean.start() < 1e-7);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
 /// # Errors
 /// As [`length_one_count`].
 pub fn mean_length_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
@@ -182,6 +211,13 @@ pub fn mean_length_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingEr
 }
 
 /// Bounds on the greatest length of a torus board: 2n − 1 and 4n (Proposition 18).
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(theory::torus_longest_bounds(5)?, 9..=20);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
 ///
 /// # Errors
 /// As [`length_one_count`].

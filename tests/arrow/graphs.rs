@@ -41,9 +41,9 @@ pub fn agrees_with_petgraph<B: Board>(board: &B) {
     let distances = algo::dijkstra(graph, rooted.start, None, |_| 1);
     assert_eq!(board.length(), distances.get(&rooted.goal).copied());
 
-    let in_degrees = board.in_degrees();
+    let (in_degrees, out_degrees) = (board.in_degrees(), board.out_degrees());
     for node in graph.node_indices() {
-        assert_eq!(board.out_degree(graph[node]), Ok(graph.neighbors(node).count()));
+        assert_eq!(out_degrees[node.index()], graph.neighbors(node).count());
         assert_eq!(in_degrees[node.index()], graph.neighbors_directed(node, Incoming).count());
     }
 

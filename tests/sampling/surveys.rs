@@ -83,8 +83,8 @@ fn a_huge_board_shows_its_game_but_is_never_stored() {
         let steps = survey.arrow(number, step[0]).unwrap().steps();
         assert_eq!(steps.map(|step| i64::from(step) * distance), gaps);
     }
-    assert!(matches!(survey.board(number), Err(SamplingError::Board(_))));
-    assert!(matches!(survey.estimate(0..1, |_| true), Err(SamplingError::Board(_))));
+    assert!(matches!(survey.board(number), Err(SamplingError::Arrow(_))));
+    assert!(matches!(survey.estimate(0..1, |_| true), Err(SamplingError::Arrow(_))));
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn boards_that_never_win_have_no_mean() {
 #[test]
 fn bad_arguments_are_refused() {
     for size in [0, 1, 100, (1 << 30) + 1, usize::MAX] {
-        assert!(matches!(survey::<ArrowBoard>(size, 10, 0), Err(SamplingError::Board(_))));
+        assert!(matches!(survey::<ArrowBoard>(size, 10, 0), Err(SamplingError::Arrow(_))));
     }
     assert_eq!(survey::<ArrowBoard>(5, 0, 0), Err(SamplingError::NoSamples));
     let too_many = SamplingError::TooManySamples { samples: u64::MAX, limit: MAX_SAMPLES };

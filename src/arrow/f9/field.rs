@@ -16,6 +16,7 @@ use crate::arrow::Direction;
 ///
 /// let north_east = F9::from(Direction::NE);
 /// assert_eq!(north_east, F9::ONE + F9::X);
+/// assert_eq!((north_east + F9::ONE).coefficients(), [-1, 1]);
 /// assert_eq!((north_east * F9::X).direction(), Some(Direction::NW));
 /// assert_eq!((north_east + F9::from(Direction::SW)).direction(), None);
 /// assert_eq!(north_east.inverse().unwrap().to_string(), "-1+x");

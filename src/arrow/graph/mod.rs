@@ -25,7 +25,7 @@ use super::{ArrowError, Board, Cell};
 ///
 /// let board: ArrowBoard = "E S SW\nE N W\nN N NW".parse()?;
 /// assert_eq!(board.edge_count(), 17);
-/// assert_eq!(board.out_degree([0, 0])?, 2);
+/// assert_eq!(board.out_degrees()[0], 2);
 /// assert_eq!(board.in_degrees()[board.shape().index_of([1, 1])], 6);
 /// assert_eq!(board.components()?.count(), 4);
 /// assert!(!board.is_strongly_connected());
@@ -56,12 +56,10 @@ pub trait BoardGraph: Board {
         self.shape().cells().map(|cell| self.moves(cell).len() as u64).sum()
     }
 
-    /// How many cells `cell` points at.
-    ///
-    /// # Errors
-    /// If the cell is off the board.
-    fn out_degree(&self, cell: Cell<Self>) -> Result<usize, ArrowError> {
-        Ok(self.moves(self.shape().check(cell)?).len())
+    /// How many cells each cell points at, by its [number](super::Shape::index_of), in time linear
+    /// in the cells.
+    fn out_degrees(&self) -> Vec<usize> {
+        self.shape().cells().map(|cell| self.moves(cell).len()).collect()
     }
 
     /// How many cells point at each cell, by its [number](super::Shape::index_of), in time linear

@@ -52,8 +52,8 @@ impl<G: Geometry> Grid<G> {
     /// ```
     ///
     /// # Errors
-    /// If a cell is off the board, the path has the wrong ends or returns to the start, two cells in a row are not in line,
-    /// or a move opens a shortcut; and as [`Shape::new`].
+    /// If a cell is off the board, the path has the wrong ends or returns to the start, two cells in a
+    /// row are not in line, or a move opens a shortcut; and as [`Shape::new`].
     pub fn from_path(size: usize, path: &[G::Cell]) -> Result<Self, ArrowError> {
         Path::new(Shape::new(size)?, path.to_vec())?.board()
     }

@@ -58,8 +58,8 @@ impl<G: Geometry> Grid<G> {
 
 impl ArrowBoard {
     /// A longest board of its size, proved so by exhaustive search: the lengths are 7, 18, 35 and
-    /// 57 at sizes 3, 5, 7 and 9. Size 9 takes about twenty seconds; [`long`](Self::long) has the same lengths
-    /// at once.
+    /// 57 at sizes 3, 5, 7 and 9. Size 9 takes about twenty seconds; [`long`](Self::long) has
+    /// the same lengths at once.
     ///
     /// ```
     /// use boardmath::prelude::*;

@@ -20,9 +20,10 @@ pub struct ClassCounts {
     pub isomorphism_classes: usize,
 }
 
-/// Counts the 8⁹ square boards of size 3 up to isomorphism, in a second or two: there are 1,010,303
-/// classes in the plane and 43,691 on the torus. Size 5, with over 10¹⁹ labelled graphs in the
-/// plane, is out of reach.
+/// Counts the 8⁹ square boards of size 3 up to isomorphism, in a second or two.
+///
+/// There are 1,010,303 classes in the plane and 43,691 on the torus. Size 5, with over 10¹⁹ labelled
+/// graphs in the plane, is out of reach.
 ///
 /// ```
 /// use boardmath::arrow::{Torus, classes_of_size_three};

@@ -45,7 +45,8 @@ impl<G: Geometry<Cell = [usize; 2]>> Grid<G> {
 /// use boardmath::arrow::{BoardMap, Plane};
 /// use boardmath::prelude::*;
 ///
-/// let half_turn = BoardMap::<Plane>::new(5, |[row, column]| [4 - row, 4 - column], Direction::opposite)?;
+/// let across = |[row, column]: [usize; 2]| [4 - row, 4 - column];
+/// let half_turn = BoardMap::<Plane>::new(5, across, Direction::opposite)?;
 /// let board = ArrowBoard::spiral(5)?;
 /// let turned = half_turn.apply(&board)?;
 /// assert_eq!(turned.edge_count(), board.edge_count());

@@ -164,7 +164,8 @@ impl<L: Hash + Eq + Debug> LabelledChain<L> {
     /// use boardmath::prelude::*;
     ///
     /// // Two lamps each fail at rate 1. The state is how many still burn.
-    /// let lamps = LabelledChain::explore_rates(2_u8, 10, |&lit| [(lit.saturating_sub(1), lit.into())])?;
+    /// let failure = |&lit: &u8| [(lit.saturating_sub(1), f64::from(lit))];
+    /// let lamps = LabelledChain::explore_rates(2, 10, failure)?;
     /// assert_eq!(hitting_time(&lamps.walk_between(&2, [&0])?)?, 1.5);
     /// # Ok::<(), boardmath::Error>(())
     /// ```

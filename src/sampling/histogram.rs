@@ -1,23 +1,14 @@
-//! Spreading work over the cores, with results that do not depend on how many there are.
+//! Counting outcomes on all cores, with results that do not depend on how many there are.
 
 use std::ops::Range;
+
+use crate::threads;
 
 /// How many pieces a range is cut into: enough to keep many cores busy to the end.
 const PIECES: u64 = 1024;
 
 /// Fewer boards than this are not worth a piece of their own.
 const SMALLEST_PIECE: u64 = 16;
-
-/// `work` of each item, in order.
-pub(super) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
-    #[cfg(feature = "parallel")]
-    use rayon::prelude::*;
-    #[cfg(feature = "parallel")]
-    let items = items.into_par_iter();
-    #[cfg(not(feature = "parallel"))]
-    let items = items.into_iter();
-    items.map(work).collect()
-}
 
 /// How many of `numbers`, which is not empty, have each outcome.
 pub(super) fn histogram(numbers: Range<u64>, outcome: &(impl Fn(u64) -> usize + Sync)) -> Vec<u64> {
@@ -32,7 +23,7 @@ pub(super) fn histogram(numbers: Range<u64>, outcome: &(impl Fn(u64) -> usize + 
         }
         counts
     };
-    map(pieces(numbers, piece).collect(), count).into_iter().fold(Vec::new(), added)
+    threads::map(pieces(numbers, piece), count).into_iter().fold(Vec::new(), added)
 }
 
 /// The sum of two histograms.
