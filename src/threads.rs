@@ -1,5 +1,6 @@
 //! The one place that knows whether there are threads.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -44,6 +45,12 @@ pub(crate) fn try_map<T: Send, U: Send, E: Send>(
 /// How many pieces to cut a job into: one for each thread, if each gets `least` of its `size`.
 pub(crate) fn pieces(size: usize, least: usize) -> usize {
     if size < 2 * least { 1 } else { count().min(size / least) }
+}
+
+/// `range` in parts of `length`, and a last one of what is left.
+#[inline(always)]
+pub(crate) fn cut(range: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(length.max(1)).map(move |start| start..range.end.min(start + length))
 }
 
 /// Runs `work` on one of the threads if it `forks` often: from there, forking wakes no sleeper.

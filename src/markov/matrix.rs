@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ndarray::ArrayRef2;
 
-use super::storage::{RowsBuilder, SparseRows};
+use super::storage::{RowsBuilder, SparseRows, Stride};
 use super::{Chain, Clock, MarkovError};
 
 /// The most states that a chain may have.
@@ -215,15 +215,15 @@ impl TransitionMatrix {
         self.rows.row_reader()
     }
 
-    /// Whether the next row has this one's weights, and its targets slid along by one.
+    /// How the next row is stored after this one, if regularly.
     #[inline]
-    pub(crate) fn slides(&self, state: usize) -> bool {
-        self.rows.slides(state)
+    pub(super) fn stride(&self, state: usize) -> Option<Stride> {
+        self.rows.stride(state)
     }
 
-    /// The overlapping targets, and the common weights, of rows of which each [`slides`](Self::slides).
-    pub(crate) fn sliding_rows(&self, states: Range<usize>) -> (&[u32], &[f64]) {
-        self.rows.sliding_rows(states)
+    /// The stored targets and weights of rows that are all one [`stride`](Self::stride) apart.
+    pub(super) fn stretch(&self, states: Range<usize>) -> (&[u32], &[f64]) {
+        self.rows.stretch(states)
     }
 
     /// The sum of each row's weights.
@@ -239,6 +239,11 @@ impl TransitionMatrix {
             clock: self.clock,
             is_instant: Vec::new(),
         }
+    }
+
+    /// How many targets and weights are stored.
+    pub(super) fn stored_count(&self) -> usize {
+        self.rows.stored_count()
     }
 
     pub(crate) fn transition_count(&self) -> usize {

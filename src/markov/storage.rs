@@ -9,6 +9,17 @@ use std::sync::Arc;
 
 use super::sum::sum;
 
+/// How a row of the same length is stored after another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stride {
+    /// It has the same weights, and the same targets slid along by one.
+    Slide,
+    /// It has the same weights, and its targets follow.
+    Targets,
+    /// Its targets and its weights follow.
+    Whole,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 struct Span {
     first_target: u32,
@@ -22,11 +33,15 @@ impl Span {
         self.first_target as usize..self.first_target as usize + self.length as usize
     }
 
-    /// Whether `next` has the same weights, and these targets slid along by one.
     #[inline]
-    fn slides_to(self, next: Self) -> bool {
-        (self.first_target + 1, self.first_weight, self.length)
-            == (next.first_target, next.first_weight, next.length)
+    fn stride_to(self, next: Self) -> Option<Stride> {
+        let targets = next.first_target.wrapping_sub(self.first_target);
+        match next.first_weight.wrapping_sub(self.first_weight) {
+            _ if next.length != self.length => None,
+            0 if targets == 1 => Some(Stride::Slide),
+            0 if targets == self.length => Some(Stride::Targets),
+            weights => (weights == self.length && targets == self.length).then_some(Stride::Whole),
+        }
     }
 
     #[inline]
@@ -51,6 +66,10 @@ impl SparseRows {
         self.spans.len()
     }
 
+    pub(super) fn stored_count(&self) -> usize {
+        self.targets.len() + self.weights.len().min(self.entry_count)
+    }
+
     pub(super) fn entry_count(&self) -> usize {
         self.entry_count
     }
@@ -68,13 +87,16 @@ impl SparseRows {
     }
 
     #[inline]
-    pub(super) fn slides(&self, state: usize) -> bool {
-        self.spans.get(state + 1).is_some_and(|&next| self.spans[state].slides_to(next))
+    pub(super) fn stride(&self, state: usize) -> Option<Stride> {
+        self.spans[state].stride_to(*self.spans.get(state + 1)?)
     }
 
-    pub(super) fn sliding_rows(&self, states: Range<usize>) -> (&[u32], &[f64]) {
+    pub(super) fn stretch(&self, states: Range<usize>) -> (&[u32], &[f64]) {
         let (first, last) = (self.spans[states.start], self.spans[states.end - 1]);
-        (&self.targets[first.targets().start..last.targets().end], &self.weights[first.weights()])
+        (
+            &self.targets[first.targets().start..last.targets().end],
+            &self.weights[first.weights().start..last.weights().end],
+        )
     }
 
     #[inline]

@@ -78,7 +78,7 @@ impl Analysis<'_> {
         }
         let mut chances = self.chances()?;
         let stricter;
-        if chances.is_floored || chances.report.error_bound > STRICT.allowance {
+        if chances.is_floored || chances.report.error_bound > STRICT.allowance + STRICT.tolerance {
             stricter = self.solve_chances(STRICT)?;
             chances = &stricter;
         }

@@ -21,13 +21,15 @@ use super::walk::start_distribution;
 use super::{Chain, Game, MarkovError, Report, Solver, TransitionMatrix};
 
 /// For a solution that is itself the answer.
-const DIRECT: Need = Need { tolerance: 1e-10, allowance: 0.8 * PROMISED_ERROR, floor: 0.0 };
+const DIRECT: Need =
+    Need { tolerance: 0.4 * PROMISED_ERROR, allowance: 0.55 * PROMISED_ERROR, floor: 0.0 };
 
 /// For one that is promised only to an absolute 1e-300.
 const FLOORED: Need = Need { floor: 1e-300, ..DIRECT };
 
 /// For one whose error counts up to three times in the answer.
-const STRICT: Need = Need { allowance: 0.2 * PROMISED_ERROR, ..DIRECT };
+const STRICT: Need =
+    Need { tolerance: 0.1 * PROMISED_ERROR, allowance: 0.2 * PROMISED_ERROR, floor: 0.0 };
 
 /// A game prepared for several questions: it is read once, and factorised at most once.
 ///

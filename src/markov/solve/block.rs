@@ -56,7 +56,9 @@ impl Block<'_> {
 
     /// How many threads a pass over the rows can use.
     pub(crate) fn pieces(&self) -> usize {
-        threads::pieces(self.matrix.transition_count(), 200_000)
+        // Entries that rows share are read from the nearest cache.
+        let work = self.matrix.stored_count().max(self.matrix.transition_count() / 8);
+        threads::pieces(work, 150_000)
     }
 
     pub(crate) fn free_states(&self) -> impl DoubleEndedIterator<Item = usize> {

@@ -1,6 +1,11 @@
 //! BiCGSTAB, for any linear operator.
 
+use std::iter::Flatten;
+use std::ops::Range;
+use std::vec;
+
 use super::vector::{add_multiple, dot, largest, vectorised};
+use crate::threads::{self, cut};
 
 /// One run can shrink a residual by about this much before rounding takes over.
 const BEST_REDUCTION: f64 = 1e-13;
@@ -11,26 +16,18 @@ const STIFFEST: f64 = 1e15;
 /// A run that has not gained a digit after a third of its budget, and this many steps, is given up.
 const PLATEAU: usize = 20;
 
-/// Looks for `x` with `|b - operator(x)| <= 1` in every entry, and takes each use of the operator
+/// Long vectors go a stretch at a time, so that each is fetched once for several uses.
+const STRETCH: usize = 1024;
+
+/// Looks for `x` with `|r - operator(x)| <= 1` in every entry, and takes each use of the operator
 /// out of `budget`. It may return a worse `x` if the method breaks down: the caller checks.
 pub(super) fn bicgstab(
-    operator: &mut dyn FnMut(&[f64], &mut [f64]),
-    b: Vec<f64>,
-    budget: &mut usize,
-) -> Option<Vec<f64>> {
-    vectorised(
-        #[inline(always)]
-        || iterate(operator, b, budget),
-    )
-}
-
-#[inline(always)]
-fn iterate(
-    operator: &mut dyn FnMut(&[f64], &mut [f64]),
+    mut operator: impl FnMut(&[f64], &mut [f64]),
     mut r: Vec<f64>,
     budget: &mut usize,
 ) -> Option<Vec<f64>> {
-    let [mut x, mut v, mut t] = std::array::from_fn(|_| vec![0.0; r.len()]);
+    let length = r.len();
+    let [mut x, mut v, mut t] = std::array::from_fn(|_| vec![0.0; length]);
     let unit = norm(&r);
     if unit <= 1.0 {
         return Some(x);
@@ -38,7 +35,7 @@ fn iterate(
     let target = (1.0 / unit).max(BEST_REDUCTION);
     // Positive, like the slowest mode, and irregular, so that symmetry cannot cause a breakdown.
     let scatter = |k: usize| f64::from((k as u32).wrapping_mul(0x9e37_79b9).wrapping_pow(3));
-    let shadow: Vec<f64> = (0..r.len()).map(|k| 1.0 + scatter(k) / 2e9).collect();
+    let shadow: Vec<f64> = (0..length).map(|k| 1.0 + scatter(k) / 2e9).collect();
     r.iter_mut().for_each(|r| *r /= unit);
     let mut p = r.clone();
     let mut rho = dot(&shadow, &r);
@@ -46,35 +43,111 @@ fn iterate(
     loop {
         *budget = budget.checked_sub(2)?;
         operator(&p, &mut v);
-        let alpha = rho / dot(&shadow, &v);
+        let along = stretches(
+            length,
+            [],
+            #[inline(always)]
+            |at, []| dot(&shadow[at.clone()], &v[at]),
+        );
+        let alpha = rho / along.sum::<f64>();
         if !alpha.is_normal() {
             break;
         }
-        add_multiple(alpha, &p, &mut x);
-        add_multiple(-alpha, &v, &mut r);
-        if norm(&r) <= target {
+        let left = stretches(
+            length,
+            [&mut r],
+            #[inline(always)]
+            |at, [r]| {
+                add_multiple(-alpha, &v[at], r);
+                norm(r)
+            },
+        );
+        if largest(left) <= target {
+            add_multiple(alpha, &p, &mut x);
             break;
         }
+
         operator(&r, &mut t);
-        let omega = dot(&t, &r) / dot(&t, &t);
-        if !omega.is_normal() {
+        let dots = stretches(
+            length,
+            [],
+            #[inline(always)]
+            |at, []| {
+                let t = &t[at.clone()];
+                (dot(t, &r[at]), dot(t, t))
+            },
+        );
+        let (along, square) =
+            dots.fold((0.0, 0.0), |sums, dots| (sums.0 + dots.0, sums.1 + dots.1));
+        let omega = Some(along / square).filter(|omega| omega.is_normal()).unwrap_or(0.0);
+        let updates = stretches(
+            length,
+            [&mut x, &mut r],
+            #[inline(always)]
+            |at, [x, r]| {
+                add_multiple(alpha, &p[at.clone()], x);
+                add_multiple(omega, r, x);
+                add_multiple(-omega, &t[at.clone()], r);
+                (dot(&shadow[at], r), norm(r), norm(x))
+            },
+        );
+        let (next_rho, left, size) = updates.fold((0.0, 0.0, 0.0), |all, part| {
+            (all.0 + part.0, largest([all.1, part.1]), largest([all.2, part.2]))
+        });
+        best = best.min(left);
+        if left <= target || omega == 0.0 {
             break;
         }
-        add_multiple(omega, &r, &mut x);
-        add_multiple(-omega, &t, &mut r);
-        best = best.min(norm(&r));
-        if best <= target {
-            break;
-        }
-        if norm(&x) > STIFFEST || *budget <= deadline && best > 0.1 {
+        if size > STIFFEST || *budget <= deadline && best > 0.1 {
             return None;
         }
-        let previous = std::mem::replace(&mut rho, dot(&shadow, &r));
-        let beta = rho / previous * alpha / omega;
-        p.iter_mut().zip(&r).zip(&v).for_each(|((p, r), v)| *p = r + beta * (*p - omega * v));
+        let beta = next_rho / std::mem::replace(&mut rho, next_rho) * alpha / omega;
+        let _ = stretches(
+            length,
+            [&mut p],
+            #[inline(always)]
+            |at, [p]| {
+                let entries = p.iter_mut().zip(&r[at.clone()]).zip(&v[at]);
+                entries.for_each(|((p, r), v)| *p = r + beta * (*p - omega * v));
+            },
+        );
     }
     x.iter_mut().for_each(|x| *x *= unit);
-    (norm(&x) > 0.0 && norm(&x).is_finite()).then_some(x)
+    let size = norm(&x);
+    (size > 0.0 && size.is_finite()).then_some(x)
+}
+
+/// Does `work` on every stretch of vectors of this `length`, with its part of each of `outputs`.
+#[inline(always)]
+fn stretches<const N: usize, R: Send>(
+    length: usize,
+    mut outputs: [&mut [f64]; N],
+    work: impl Fn(Range<usize>, [&mut [f64]; N]) -> R + Sync,
+) -> Flatten<vec::IntoIter<Vec<R>>> {
+    let share = length.div_ceil(threads::pieces(length, 16 * STRETCH));
+    let pieces = cut(0..length, share).map(|piece| (split_off(&mut outputs, piece.len()), piece));
+    let results = threads::map(pieces, |(mut outputs, piece)| {
+        let mut results = Vec::with_capacity(piece.len().div_ceil(STRETCH));
+        vectorised(
+            #[inline(always)]
+            || {
+                for at in cut(piece, STRETCH) {
+                    let outputs = split_off(&mut outputs, at.len());
+                    results.push(work(at, outputs));
+                }
+            },
+        );
+        results
+    });
+    results.into_iter().flatten()
+}
+
+#[inline(always)]
+fn split_off<'a, const N: usize>(
+    slices: &mut [&'a mut [f64]; N],
+    length: usize,
+) -> [&'a mut [f64]; N] {
+    slices.each_mut().map(|slice| slice.split_off_mut(..length).unwrap_or_default())
 }
 
 #[inline(always)]

@@ -22,6 +22,7 @@ mod ordering;
 mod residual;
 mod row_factors;
 mod rows;
+mod runs;
 mod segment;
 pub(super) mod shortcut;
 mod stage;

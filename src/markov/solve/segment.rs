@@ -1,25 +1,22 @@
 //! The rows that one thread sweeps.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::arithmetic::{Arithmetic, Floats};
 use super::block::Block;
+use super::runs::{Run, find_runs};
 use super::vector::{LONG_ROW, gather, vectorised};
-
-/// The row lengths for which a sliding run has its own loop: common dice, and two d6.
-const WINDOWS: [usize; 6] = [3, 4, 6, 8, 11, 12];
-
-/// Fewer rows than this are not worth a run.
-const SHORTEST_RUN: usize = 16;
+use crate::markov::storage::Stride;
 
 #[derive(Debug)]
 pub(super) struct Segment {
     pub(super) states: Range<usize>,
     /// For each of its states; 0 for a pinned one.
     pub(super) inverse_pivots: Vec<f64>,
-    /// Stretches, last first, in which each row's targets are the next row's slid along by one, as
-    /// on a race board. There a sweep reads one value for each row, and keeps the rest at hand.
-    runs: Vec<Range<usize>>,
+    /// For each of its states, the share that goes to the very next state.
+    next_shares: Vec<f64>,
+    runs: Vec<Run>,
 }
 
 /// What a segment's rows need of the other states.
@@ -30,59 +27,85 @@ pub(super) struct Needs {
     pub(super) reach: usize,
 }
 
+/// The right-hand side of a sweep: a slice, or `()` for none, which then costs nothing.
+pub(super) trait Load: Copy {
+    fn at(self, state: usize, factor: f64) -> f64;
+}
+
+impl Load for &[f64] {
+    #[inline(always)]
+    fn at(self, state: usize, factor: f64) -> f64 {
+        self[state] * factor
+    }
+}
+
+impl Load for () {
+    /// The compiler may drop the addition of -0.0, but not of 0.0.
+    #[inline(always)]
+    fn at(self, _state: usize, _factor: f64) -> f64 {
+        -0.0
+    }
+}
+
 impl Segment {
     /// `None` if some free state cannot move.
     pub(super) fn new(block: &Block, states: Range<usize>) -> Option<(Self, Needs)> {
-        let mut inverse_pivots = vec![0.0; states.len()];
+        let [mut inverse_pivots, mut next_shares] = [(); 2].map(|()| vec![0.0; states.len()]);
         let mut needs = Needs { early: vec![false; block.len()], reach: 0 };
-        let (mut runs, mut run_end) = (Vec::new(), states.end);
         let mut marked: &[u32] = &[];
-        for state in states.clone().rev() {
+        // Sliding rows share their values, so none of them may be pinned or leave out its own.
+        let mut may_slide = vec![false; states.len()];
+        let is_dense = block.is_dense();
+        for state in states.clone().rev().filter(|&state| !block.pinned[state]) {
             let (targets, weights) = block.matrix.row(state);
-            let is_plain = !block.pinned[state] && !targets.contains(&(state as u32));
-            if !(is_plain && block.matrix.slides(state)) {
-                runs.extend(long_run(block, state + 1..run_end));
-                run_end = state + usize::from(is_plain);
-            }
-            if block.pinned[state] {
-                continue;
-            }
+            let (mut stay, mut next) = (0.0, 0.0);
             // A later row with the same targets has marked all that this one needs.
-            if !std::ptr::eq(targets, marked) {
-                let is_early = |&to: &usize| to < state || to >= states.end;
-                let fresh = if state + 1 < run_end { &targets[..1] } else { targets };
-                for to in fresh.iter().map(|&to| to as usize).filter(is_early) {
-                    needs.early[to] = true;
-                    needs.reach = needs.reach.max(state.saturating_sub(to));
+            if is_dense && std::ptr::eq(targets, std::mem::replace::<&[u32]>(&mut marked, targets))
+            {
+                let stays = targets.iter().zip(weights).filter(|(to, _)| **to as usize == state);
+                stay = stays.map(|(_, weight)| weight).sum();
+            } else {
+                for (to, weight) in targets.iter().map(|&to| to as usize).zip(weights) {
+                    next += if to == state + 1 { *weight } else { 0.0 };
+                    if to == state {
+                        stay += weight;
+                    } else if to < state || to >= states.end {
+                        needs.early[to] = true;
+                        needs.reach = needs.reach.max(state.saturating_sub(to));
+                    }
                 }
-                marked = targets;
             }
+            may_slide[state - states.start] = stay == 0.0;
             let total = block.matrix.totals()[state];
-            let stays = targets.iter().zip(weights).filter(|(to, _)| **to as usize == state);
-            let stay = if is_plain { 0.0 } else { stays.map(|(_, weight)| weight).sum() };
             let pivot = if stay <= total / 2.0 { total - stay } else { block.pivot(state) };
-            inverse_pivots[state - states.start] = Floats.inverse(pivot)?;
+            let inverse_pivot = Floats.inverse(pivot)?;
+            inverse_pivots[state - states.start] = inverse_pivot;
+            next_shares[state - states.start] = next * inverse_pivot;
         }
-        runs.extend(long_run(block, states.start..run_end));
-        Some((Self { states, inverse_pivots, runs }, needs))
+        let runs = find_runs(block, states.clone(), &may_slide);
+        Some((Self { states, inverse_pivots, next_shares, runs }, needs))
     }
 
     /// Gives each state, from the last, the value that its row asks for.
-    pub(super) fn pull(&self, block: &Block, load: impl Fn(usize) -> f64 + Copy, x: &mut [f64]) {
+    pub(super) fn pull(&self, block: &Block, load: impl Load, x: &mut [f64]) {
         let mut end = self.states.end;
         for run in &self.runs {
-            self.pull_rows(block, run.end..end, load, x);
-            match block.matrix.row(run.start).0.len() {
-                3 => self.pull_run::<3>(block, run.clone(), load, x),
-                4 => self.pull_run::<4>(block, run.clone(), load, x),
-                6 => self.pull_run::<6>(block, run.clone(), load, x),
-                8 => self.pull_run::<8>(block, run.clone(), load, x),
-                11 => self.pull_run::<11>(block, run.clone(), load, x),
-                _ => self.pull_run::<12>(block, run.clone(), load, x),
+            self.pull_irregular(block, run.states.end..end, load, x);
+            match block.matrix.row(run.states.start).0.len() {
+                2 => self.pull_run::<2>(block, run, load, x),
+                3 => self.pull_run::<3>(block, run, load, x),
+                4 => self.pull_run::<4>(block, run, load, x),
+                5 => self.pull_run::<5>(block, run, load, x),
+                6 => self.pull_run::<6>(block, run, load, x),
+                7 => self.pull_run::<7>(block, run, load, x),
+                8 => self.pull_run::<8>(block, run, load, x),
+                // Two dice.
+                11 => self.pull_run::<11>(block, run, load, x),
+                _ => self.pull_irregular(block, run.states.clone(), load, x),
             }
-            end = run.start;
+            end = run.states.start;
         }
-        self.pull_rows(block, self.states.start..end, load, x);
+        self.pull_irregular(block, self.states.start..end, load, x);
     }
 
     /// Like [`pull`](Self::pull), but from the old values alone.
@@ -101,68 +124,91 @@ impl Segment {
     }
 
     #[inline(never)]
-    fn pull_rows(
+    fn pull_irregular(&self, block: &Block, states: Range<usize>, load: impl Load, x: &mut [f64]) {
+        let (row_of, first) = (block.matrix.row_reader(), states.start);
+        self.pull_rows(states, |index| row_of(first + index), load, x);
+    }
+
+    /// With its length known, a row is straight code.
+    #[inline(never)]
+    fn pull_run<const N: usize>(&self, block: &Block, run: &Run, load: impl Load, x: &mut [f64]) {
+        let states = run.states.clone();
+        let (targets, weights) = block.matrix.stretch(states.clone());
+        let weights = weights.as_chunks::<N>().0;
+        if run.stride == Stride::Slide {
+            return self.pull_sliding(states, (targets, &weights[0]), load, x);
+        }
+        let targets = &targets.as_chunks::<N>().0[..states.len()];
+        let step = usize::from(run.stride == Stride::Whole);
+        self.pull_rows(states, |index| (&targets[index], &weights[index * step]), load, x);
+    }
+
+    #[inline(always)]
+    fn pull_rows<'r>(
         &self,
-        block: &Block,
         states: Range<usize>,
-        load: impl Fn(usize) -> f64,
+        row: impl Fn(usize) -> (&'r [u32], &'r [f64]),
+        load: impl Load,
         x: &mut [f64],
     ) {
-        let row_of = block.matrix.row_reader();
         let inverse_pivots =
             &self.inverse_pivots[states.start - self.states.start..][..states.len()];
-        for (index, &inverse_pivot) in inverse_pivots.iter().enumerate().rev() {
+        let next_shares = &self.next_shares[states.start - self.states.start..][..states.len()];
+        // Each value waits for the one before. So that it need not wait for memory too, that one is
+        // kept in `last`, and stored a row late.
+        let mut last = x.get_mut(states.end).map_or(0.0, std::mem::take);
+        for index in (0..states.len()).rev() {
             let state = states.start + index;
-            let (targets, weights) = row_of(state);
+            let (targets, weights) = row(index);
             // So a move to the state itself adds nothing.
             x[state] = 0.0;
-            // Backwards, since the first target tends to be the value that is ready last.
-            let sum = |length: usize| {
-                let terms = targets[..length].iter().zip(&weights[..length]);
-                terms.rfold(load(state), |sum, (&to, weight)| sum + weight * x[to as usize])
+            let sum = if targets.len() < LONG_ROW {
+                let terms = targets.iter().zip(weights);
+                terms.fold(load.at(state, 1.0), |sum, (&to, weight)| sum + weight * x[to as usize])
+            } else {
+                load.at(state, 1.0) + long_sum(targets, weights, x)
             };
-            // With its length known, a row is straight code.
-            let sum = match targets.len() {
-                3 => sum(3),
-                4 => sum(4),
-                5 => sum(5),
-                6 => sum(6),
-                length @ ..LONG_ROW => sum(length),
-                _ => load(state) + long_sum(targets, weights, x),
-            };
-            x[state] = sum * inverse_pivot;
+            if let Some(next) = x.get_mut(state + 1) {
+                *next = last;
+            }
+            last = sum * inverse_pivots[index] + next_shares[index] * last;
+        }
+        if let Some(first) = x.get_mut(states.start) {
+            *first = last;
         }
     }
 
-    #[inline(never)]
-    fn pull_run<const N: usize>(
+    /// Reads one value for each row, and hands it on to the rows that share it.
+    #[inline(always)]
+    fn pull_sliding<const N: usize>(
         &self,
-        block: &Block,
-        run: Range<usize>,
-        load: impl Fn(usize) -> f64,
+        states: Range<usize>,
+        (targets, weights): (&[u32], &[f64; N]),
+        load: impl Load,
         x: &mut [f64],
     ) {
-        let inverse_pivot = self.inverse_pivots[run.start - self.states.start];
-        let (targets, weights) = block.matrix.sliding_rows(run.clone());
-        let shares: [f64; N] = std::array::from_fn(|k| weights[k] * inverse_pivot);
-        let (entering, beyond) = targets.split_at(run.len());
-        let mut window: [f64; N] =
-            std::array::from_fn(|k| beyond.get(k).map_or(0.0, |&to| x[to as usize]));
-        let mut last = x.get(run.end).copied().unwrap_or(0.0);
+        let inverse_pivot = self.inverse_pivots[states.start - self.states.start];
+        let shares = weights.map(|weight| weight * inverse_pivot);
+        let (entering, beyond) = targets.split_at(states.len());
+        // What the values read so far add to each of the coming rows.
+        let mut coming = [0.0; N];
+        let mut take_in = |value: f64| {
+            let sum = coming[0] + shares[0] * value;
+            coming =
+                from_fn(|k| if k + 1 < N { coming[k + 1] + shares[k + 1] * value } else { -0.0 });
+            sum
+        };
+        for &to in beyond.iter().rev() {
+            take_in(x[to as usize]);
+        }
+        let mut last = x.get(states.end).copied().unwrap_or(0.0);
         for (index, &to) in entering.iter().enumerate().rev() {
-            let state = run.start + index;
-            // Each value waits for the one before, so that one is not reloaded, and is added last.
-            let first = if to as usize == state + 1 { last } else { x[to as usize] };
-            window = std::array::from_fn(|k| if k == 0 { first } else { window[k - 1] });
-            last = (0..N).rfold(load(state) * inverse_pivot, |sum, k| sum + shares[k] * window[k]);
+            let state = states.start + index;
+            let value = if to as usize == state + 1 { last } else { x[to as usize] };
+            last = take_in(value) + load.at(state, inverse_pivot);
             x[state] = last;
         }
     }
-}
-
-fn long_run(block: &Block, states: Range<usize>) -> Option<Range<usize>> {
-    let is_long = states.len() >= SHORTEST_RUN;
-    (is_long && WINDOWS.contains(&block.matrix.row(states.start).0.len())).then_some(states)
 }
 
 #[inline(never)]

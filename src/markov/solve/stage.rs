@@ -83,6 +83,10 @@ impl Stage {
         }
     }
 
+    pub(super) fn eliminates(&self) -> bool {
+        matches!(self.chosen, Some(Prepared::Rows(_) | Prepared::Dense(_) | Prepared::Fronts(_)))
+    }
+
     /// `None` if no method gives a result that can be trusted in `f64`.
     pub(super) fn solve(&self, side: Side, load: &[f64], need: Need, verify: bool) -> Option<Part> {
         let solve = |prepared: &Prepared| prepared.solve(&self.block, side, load, need, verify);

@@ -11,6 +11,7 @@ use super::block::{Block, Side};
 use super::certificate::{Allowed, Certified, certify};
 use super::krylov::bicgstab;
 use super::segment::Segment;
+use super::vector::vectorised;
 use crate::markov::sum::sum;
 use crate::threads;
 
@@ -21,7 +22,7 @@ const MOST_SEGMENTS: usize = 4;
 #[derive(Debug)]
 pub(crate) struct Sweeps {
     segments: Vec<Segment>,
-    /// The free states whose values some row needs before a sweep has them, in order.
+    /// In order, at least those free states whose values some row needs before a sweep has them.
     feedback: Vec<u32>,
     /// The longest move back, in states.
     pub(crate) reach: usize,
@@ -31,15 +32,17 @@ impl Sweeps {
     /// `None` if some free state cannot move.
     pub(crate) fn new(block: &Block) -> Option<Self> {
         let length = block.len().div_ceil(block.pieces().min(MOST_SEGMENTS)).max(1);
-        let ranges =
-            (0..block.len()).step_by(length).map(|start| start..block.len().min(start + length));
+        let ranges = threads::cut(0..block.len(), length);
         let surveyed = threads::map(ranges, |states| Segment::new(block, states));
         let (segments, needs): (Vec<_>, Vec<_>) = surveyed.into_iter().collect::<Option<_>>()?;
         let mut is_fed_back = vec![block.is_dense(); block.len()];
         for needs in &needs {
             is_fed_back.iter_mut().zip(&needs.early).for_each(|(any, early)| *any |= early);
         }
-        let feedback = (0..block.len()).filter(|&state| is_fed_back[state] && !block.pinned[state]);
+        // Where most states are fed back, all may as well be: whole vectors are faster to handle.
+        let is_whole = 2 * is_fed_back.iter().filter(|&&early| early).count() > block.len();
+        let feedback = (0..block.len())
+            .filter(|&state| is_whole || is_fed_back[state] && !block.pinned[state]);
         let reach = needs.iter().map(|needs| needs.reach).max().unwrap_or(0);
         Some(Self { segments, feedback: feedback.map(|state| state as u32).collect(), reach })
     }
@@ -93,7 +96,11 @@ impl Sweeps {
         for segment in &self.segments {
             units.extend(self.feedback[self.feedback_of(segment)].iter().map(|&state| {
                 let per_load = segment.inverse_pivots[state as usize - segment.states.start];
-                allowed.at(state as usize) * if side == Side::Ahead { per_load } else { 1.0 }
+                match side {
+                    _ if per_load == 0.0 => 1.0,
+                    Side::Ahead => allowed.at(state as usize) * per_load,
+                    Side::Inflow => allowed.at(state as usize),
+                }
             }));
         }
         let copies = if side == Side::Ahead { self.segments.len() } else { 1 };
@@ -113,7 +120,7 @@ impl Sweeps {
         sweep(Some(load), &spare, &mut first);
         first.iter_mut().for_each(|mismatch| *mismatch = -*mismatch);
         let guesses =
-            bicgstab(&mut |guesses, mismatches| sweep(None, guesses, mismatches), first, budget)?;
+            bicgstab(|guesses, mismatches| sweep(None, guesses, mismatches), first, budget)?;
         sweep(Some(load), &guesses, &mut spare);
 
         let (x, others) = copies.split_first_mut()?;
@@ -140,19 +147,37 @@ impl Sweeps {
             )
         });
         threads::map(jobs, |(segment, x, mismatches)| {
-            let feedback = || self.feedback.iter().zip(guesses).zip(units);
-            feedback().for_each(|((&state, guess), unit)| x[state as usize] = guess * unit);
+            self.visit_feedback(0..units.len(), x, |k, x| *x = guesses[k] * units[k]);
             match load {
                 _ if block.is_dense() => segment.pull_from_old(block, load, x),
-                Some(load) => segment.pull(block, |state| load[state], x),
-                None => segment.pull(block, |_| 0.0, x),
+                Some(load) => segment.pull(block, load, x),
+                None => segment.pull(block, (), x),
             }
-            for (mismatch, ((&state, guess), unit)) in
-                mismatches.iter_mut().zip(feedback().skip(self.feedback_of(segment).start))
-            {
-                *mismatch = guess - x[state as usize] / unit;
-            }
+            let own = self.feedback_of(segment);
+            let (guesses, units) = (&guesses[own.clone()], &units[own.clone()]);
+            self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x / units[k]);
         });
+    }
+
+    /// Calls `visit` with the value of each of a part of the feedback states, counted from 0.
+    #[inline(always)]
+    fn visit_feedback(
+        &self,
+        part: Range<usize>,
+        x: &mut [f64],
+        mut visit: impl FnMut(usize, &mut f64),
+    ) {
+        if self.feedback.len() == x.len() {
+            vectorised(
+                #[inline(always)]
+                || x[part].iter_mut().enumerate().for_each(|(k, x)| visit(k, x)),
+            );
+        } else {
+            self.feedback[part]
+                .iter()
+                .enumerate()
+                .for_each(|(k, &state)| visit(k, &mut x[state as usize]));
+        }
     }
 
     /// One transposed sweep, with these `flows` into the feedback states. Returns the new flows.
@@ -176,6 +201,9 @@ impl Sweeps {
             // What is left at the end is what moved back.
             (x[state], inflow[state]) = (value, 0.0);
         });
-        self.feedback.iter().map(|&state| inflow[state as usize]).collect()
+        self.feedback
+            .iter()
+            .map(|&state| if block.pinned[state as usize] { 0.0 } else { inflow[state as usize] })
+            .collect()
     }
 }

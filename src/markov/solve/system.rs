@@ -188,7 +188,8 @@ impl System {
     fn run_stages(&self, side: Side, mut x: Vec<f64>, need: Need) -> Option<Run> {
         // Rounding adds up along a long chain, so there even elimination has to prove itself.
         let verify = elimination_error(x.len()) > need.allowance;
-        let tolerance = (need.tolerance / self.stages.len() as f64).max(2e-14);
+        let certifying = self.stages.iter().filter(|placed| verify || !placed.stage.eliminates());
+        let tolerance = (need.tolerance / certifying.count().max(1) as f64).max(2e-14);
         let (mut report, mut uncovered) = (Report::default(), 0.0);
         let mut solve = |Placed { range, stage, onward }: &Placed| {
             let mut load = Vec::with_capacity(range.len() + 1);
