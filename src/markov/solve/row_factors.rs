@@ -87,7 +87,7 @@ impl<V: Copy> Log<V> for RowFactors<V> {
     }
 
     #[inline]
-    fn solved(&mut self, _first: usize) {
+    fn solved(&mut self) {
         self.cuts.push(self.inverse_pivots.len() as u32);
     }
 }

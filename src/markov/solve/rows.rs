@@ -5,6 +5,7 @@
 //! earlier state, those rows are solved and forgotten: a race board needs a few rows at a time.
 
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use super::arithmetic::Arithmetic;
 use crate::markov::MAX_TRANSITIONS;
@@ -30,8 +31,8 @@ pub(crate) trait Log<V> {
     /// The current row is finished.
     fn reduced(&mut self, _inverse_pivot: V, _shares: &[(u32, V)]) {}
 
-    /// Every state from `first` on is solved.
-    fn solved(&mut self, _first: usize) {}
+    /// Every row so far is solved.
+    fn solved(&mut self) {}
 }
 
 impl<V> Log<V> for () {}
@@ -54,45 +55,6 @@ impl Fill {
     }
 }
 
-/// A reduced row that is not solved yet. Its value is in the solution vector.
-struct OpenRow<V> {
-    /// The share that goes to pinned and solved states.
-    exit: V,
-    shares: std::ops::Range<usize>,
-}
-
-/// The row being reduced, as a sparse accumulator.
-struct WorkingRow<V> {
-    entries: Vec<(u32, V)>,
-    /// Where each state was last put in `entries`. Stale slots are told by the state found there.
-    slots: Vec<u32>,
-    /// The entries that filled in at later states, and must be substituted in turn.
-    pending: BinaryHeap<u32>,
-}
-
-impl<V: Copy> WorkingRow<V> {
-    #[inline(always)]
-    fn add(&mut self, numbers: &impl Arithmetic<Value = V>, state: usize, to: u32, weight: V) {
-        let slot = &mut self.slots[to as usize];
-        match self.entries.get_mut(*slot as usize) {
-            Some(entry) if entry.0 == to => entry.1 = numbers.add(entry.1, weight),
-            _ => {
-                *slot = self.entries.len() as u32;
-                self.entries.push((to, weight));
-                if to as usize > state {
-                    self.pending.push(to);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn next_pending(&mut self) -> Option<(usize, V)> {
-        let to = self.pending.pop()? as usize;
-        Some((to, self.entries[self.slots[to] as usize].1))
-    }
-}
-
 /// Solves the equations, unless a pivot vanishes or the rows fill in past `fill`.
 pub(crate) fn eliminate<A: Arithmetic>(
     numbers: &A,
@@ -101,88 +63,169 @@ pub(crate) fn eliminate<A: Arithmetic>(
     log: &mut impl Log<A::Value>,
 ) -> Option<Vec<A::Value>> {
     let (states, zero) = (equations.len(), numbers.zero());
-    let mut values = vec![zero; states];
-    let mut row =
-        WorkingRow { entries: Vec::new(), slots: vec![0; states], pending: BinaryHeap::new() };
-    // `open[k]` is the row of state `solved - 1 - k`, and none refers to a state before `reach`.
-    let mut open: Vec<OpenRow<A::Value>> = Vec::with_capacity(states.min(128));
-    let mut shares: Vec<(u32, A::Value)> = Vec::with_capacity(states.min(128) * 8);
-    let (mut solved, mut reach) = (states, states);
+    let mut reduced = ReducedRows::new(states, zero);
+    let mut row = WorkingRow::new(states, zero);
     let (mut moves_read, mut filled_in) = (0, 0);
-
     for state in (0..states).rev() {
-        let first_share = shares.len();
-        let (mut exit, mut inverse_pivot) = (numbers.one(), zero);
-        if !equations.is_pinned(state) {
-            let (mut total, mut value) = (zero, zero);
-            exit = zero;
-            let mut substitute = |to: usize, weight, row: &mut WorkingRow<A::Value>| {
-                numbers.accumulate(&mut value, weight, *values.get(to)?);
-                log.substituted(to, weight);
-                if to >= solved {
-                    exit = numbers.add(exit, weight);
-                    return Some(());
-                }
-                let later = &open[solved - 1 - to];
-                numbers.accumulate(&mut exit, weight, later.exit);
-                for &(next, share) in &shares[later.shares.clone()] {
-                    row.add(numbers, state, next, numbers.mul(weight, share));
-                }
-                Some(())
-            };
-            let mut pinned_weight = zero;
-            for (to, weight) in equations.moves(state) {
-                total = numbers.add(total, weight);
-                moves_read += 1;
-                if moves_read > MAX_TRANSITIONS {
-                    return None;
-                } else if to > state {
-                    substitute(to, weight, &mut row)?;
-                } else if equations.is_pinned(to) {
-                    pinned_weight = numbers.add(pinned_weight, weight);
-                } else {
-                    row.add(numbers, state, to as u32, weight);
-                }
-            }
-            while let Some((to, weight)) = row.next_pending() {
-                filled_in += 1;
-                substitute(to, weight, &mut row)?;
-            }
-
-            exit = numbers.add(exit, pinned_weight);
-            let mut pivot = exit;
-            for (to, weight) in row.entries.drain(..).filter(|entry| (entry.0 as usize) < state) {
-                pivot = numbers.add(pivot, weight);
-                reach = reach.min(to as usize);
-                shares.push((to, weight));
-            }
-            let too_wide = shares.len() - first_share > fill.width;
-            if too_wide || filled_in > fill.per_move.saturating_mul(moves_read) {
-                return None;
-            }
-            inverse_pivot = numbers.inverse(pivot)?;
-            for (_, share) in &mut shares[first_share..] {
-                *share = numbers.mul(*share, inverse_pivot);
-            }
-            exit = numbers.mul(exit, inverse_pivot);
-            value = numbers.add(value, equations.load(state, total));
-            values[state] = numbers.mul(value, inverse_pivot);
-        }
-        log.reduced(inverse_pivot, &shares[first_share..]);
-
-        if reach < state {
-            open.push(OpenRow { exit, shares: first_share..shares.len() });
+        if equations.is_pinned(state) {
+            log.reduced(zero, &[]);
+            reduced.close_row(numbers, state, numbers.one(), log);
             continue;
         }
-        for (later, row) in (state + 1..).zip(open.iter().rev()) {
-            values[later] = combine(numbers, values[later], &shares[row.shares.clone()], &values);
+        let (mut total, mut sums) = (zero, Sums { exit: zero, value: zero });
+        for (to, weight) in equations.moves(state) {
+            total = numbers.add(total, weight);
+            moves_read += 1;
+            if moves_read > MAX_TRANSITIONS {
+                return None;
+            } else if to > state {
+                reduced.substitute(numbers, (state, to, weight), &mut row, &mut sums)?;
+                log.substituted(to, weight);
+            } else if equations.is_pinned(to) {
+                sums.exit = numbers.add(sums.exit, weight);
+            } else {
+                row.add(numbers, state, to as u32, weight);
+            }
         }
-        open.clear();
-        shares.clear();
-        solved = state;
-        log.solved(state);
+        while let Some((to, weight)) = row.next_pending(zero) {
+            filled_in += 1;
+            reduced.substitute(numbers, (state, to, weight), &mut row, &mut sums)?;
+            log.substituted(to, weight);
+        }
+
+        let first_share = reduced.shares.len();
+        let mut pivot = sums.exit;
+        for (to, weight) in row.drain(zero).filter(|entry| (entry.0 as usize) < state) {
+            pivot = numbers.add(pivot, weight);
+            reduced.reach = reduced.reach.min(to as usize);
+            reduced.shares.push((to, weight));
+        }
+        let shares = &mut reduced.shares[first_share..];
+        if shares.len() > fill.width || filled_in > fill.per_move.saturating_mul(moves_read) {
+            return None;
+        }
+        let inverse_pivot = numbers.inverse(pivot)?;
+        shares.iter_mut().for_each(|(_, share)| *share = numbers.mul(*share, inverse_pivot));
+        log.reduced(inverse_pivot, shares);
+        let value = numbers.add(sums.value, equations.load(state, total));
+        reduced.values[state] = numbers.mul(value, inverse_pivot);
+        reduced.close_row(numbers, state, numbers.mul(sums.exit, inverse_pivot), log);
     }
-    Some(values)
+    Some(reduced.values)
+}
+
+/// The parts of a row that refer to no unknown.
+struct Sums<V> {
+    /// The weight that goes to pinned and solved states.
+    exit: V,
+    value: V,
+}
+
+/// The rows after the current one.
+struct ReducedRows<V> {
+    /// Final from `solved` on. Before that, each row's constant term.
+    values: Vec<V>,
+    solved: usize,
+    /// For state `solved - 1 - k`, its exit's share and where its other shares are.
+    open: Vec<(V, Range<usize>)>,
+    shares: Vec<(u32, V)>,
+    /// The earliest state that any row has referred to.
+    reach: usize,
+}
+
+impl<V: Copy> ReducedRows<V> {
+    fn new(states: usize, zero: V) -> Self {
+        let open = Vec::with_capacity(states.min(128));
+        let shares = Vec::with_capacity(8 * open.capacity());
+        Self { values: vec![zero; states], solved: states, open, shares, reach: states }
+    }
+
+    /// Replaces the move of `state` to the later state `to` by that state's row, if there is one.
+    #[inline(always)]
+    fn substitute(
+        &self,
+        numbers: &impl Arithmetic<Value = V>,
+        (state, to, weight): (usize, usize, V),
+        row: &mut WorkingRow<V>,
+        sums: &mut Sums<V>,
+    ) -> Option<()> {
+        numbers.accumulate(&mut sums.value, weight, *self.values.get(to)?);
+        match self.open.get(self.solved.wrapping_sub(to + 1)) {
+            None => sums.exit = numbers.add(sums.exit, weight),
+            Some((exit, shares)) => {
+                numbers.accumulate(&mut sums.exit, weight, *exit);
+                for &(next, share) in &self.shares[shares.clone()] {
+                    row.add(numbers, state, next, numbers.mul(weight, share));
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Takes in the row of `state`, and solves the open rows if none refers to an earlier state.
+    #[inline(always)]
+    fn close_row(
+        &mut self,
+        numbers: &impl Arithmetic<Value = V>,
+        state: usize,
+        exit: V,
+        log: &mut impl Log<V>,
+    ) {
+        if self.reach < state {
+            let first_share = self.open.last().map_or(0, |(_, shares)| shares.end);
+            return self.open.push((exit, first_share..self.shares.len()));
+        }
+        for (later, (_, shares)) in (state + 1..).zip(self.open.drain(..).rev()) {
+            self.values[later] =
+                combine(numbers, self.values[later], &self.shares[shares], &self.values);
+        }
+        self.shares.clear();
+        self.solved = state;
+        log.solved();
+    }
+}
+
+/// The row being reduced, as a sparse accumulator.
+struct WorkingRow<V> {
+    /// By state; zero but for the states held.
+    weights: Vec<V>,
+    is_held: Vec<bool>,
+    /// The states held, up to the row's own.
+    held: Vec<u32>,
+    /// The later ones, which must be substituted in turn.
+    pending: BinaryHeap<u32>,
+}
+
+impl<V: Copy> WorkingRow<V> {
+    fn new(states: usize, zero: V) -> Self {
+        let (weights, is_held) = (vec![zero; states], vec![false; states]);
+        Self { weights, is_held, held: Vec::with_capacity(64), pending: BinaryHeap::new() }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, numbers: &impl Arithmetic<Value = V>, state: usize, to: u32, weight: V) {
+        self.weights[to as usize] = numbers.add(self.weights[to as usize], weight);
+        if !self.is_held[to as usize] {
+            self.is_held[to as usize] = true;
+            if to as usize > state { self.pending.push(to) } else { self.held.push(to) }
+        }
+    }
+
+    #[inline(always)]
+    fn next_pending(&mut self, zero: V) -> Option<(usize, V)> {
+        let to = self.pending.pop()? as usize;
+        self.is_held[to] = false;
+        Some((to, std::mem::replace(&mut self.weights[to], zero)))
+    }
+
+    #[inline(always)]
+    fn drain(&mut self, zero: V) -> impl Iterator<Item = (u32, V)> {
+        let Self { weights, is_held, held, .. } = self;
+        held.drain(..).map(move |to| {
+            is_held[to as usize] = false;
+            (to, std::mem::replace(&mut weights[to as usize], zero))
+        })
+    }
 }
 
 /// `first + Σ weight·values[state]`.
