@@ -17,7 +17,8 @@ impl<'a> Reach<'a> {
     pub(super) fn of(game: &'a impl Game) -> Result<Self, MarkovError> {
         require_steps(game)?;
         let matrix = TransitionMatrix::of(game)?;
-        let starts = start_distribution(game)?;
+        let starts = start_distribution(game, matrix.state_count())?;
+        let starts: Vec<_> = starts.into_iter().map(|(state, p)| (state, p.to_f64())).collect();
         let structure = Structure::of_game(game, &matrix, starts.iter().map(|start| start.0));
         Ok(Self { matrix, starts, structure })
     }

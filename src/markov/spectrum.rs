@@ -91,7 +91,7 @@ pub fn spectral_gap(chain: &impl Chain) -> Result<f64, MarkovError> {
 /// [`MarkovError::UnstableEigenvalue`] if rounding decides the rate.
 pub fn tail_decay_rate(game: &impl Game) -> Result<f64, MarkovError> {
     let matrix = TransitionMatrix::of(game)?;
-    let starts = start_distribution(game)?;
+    let starts = start_distribution(game, matrix.state_count())?;
     let structure = Structure::of_game(game, &matrix, starts.iter().map(|start| start.0));
     let mut slowest = f64::INFINITY;
     for members in structure.components(Fate::is_live) {

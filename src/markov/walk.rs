@@ -1,7 +1,8 @@
 //! A game made of any chain.
 
-use super::matrix::{check_state, checked_state_count};
-use super::{Chain, Clock, Game, MarkovError, Refined, TransitionMatrix};
+use super::matrix::{check_limit, check_state, checked_state_count};
+use super::solve::Wide;
+use super::{Chain, Clock, Game, MAX_STATES, MarkovError, Refined, TransitionMatrix};
 
 /// A chain with a start and goals, from [`Chain::walk`] or [`Chain::walk_from`].
 #[derive(Debug, Clone)]
@@ -20,7 +21,8 @@ impl<'a, C: Chain> Walk<'a, C> {
         let states = checked_state_count(chain.state_count())?;
         let starts = checked_starts(starts, states)?;
         let mut is_goal = vec![false; states];
-        for goal in goals {
+        for (goal, count) in goals.into_iter().zip(1..) {
+            check_limit("goals", count, MAX_STATES)?;
             is_goal[check_state(goal, states)?] = true;
         }
         Ok(Self { chain, starts, is_goal })
@@ -76,27 +78,26 @@ pub(super) fn checked_starts(
     states: usize,
 ) -> Result<Vec<(usize, f64)>, MarkovError> {
     let mut kept = Vec::new();
-    for (state, weight) in starts {
+    for ((state, weight), count) in starts.into_iter().zip(1..) {
+        check_limit("starts", count, MAX_STATES)?;
         check_state(state, states)?;
         if !(0.0..f64::INFINITY).contains(&weight) {
             return Err(MarkovError::BadStartWeight { state, weight });
         }
         if weight > 0.0 {
             kept.push((state, weight));
-            checked_state_count(kept.len())?;
         }
     }
     if kept.is_empty() { Err(MarkovError::NoStart) } else { Ok(kept) }
 }
 
-/// The game's starts with their probabilities.
-pub(super) fn start_distribution(game: &impl Game) -> Result<Vec<(usize, f64)>, MarkovError> {
-    let mut starts = checked_starts(game.starts(), game.state_count())?;
-    // Against the largest weight first, so that the sum cannot overflow.
-    let largest = starts.iter().fold(0.0, |most: f64, start| most.max(start.1));
-    let total: f64 = starts.iter().map(|start| start.1 / largest).sum();
-    for (_, weight) in &mut starts {
-        *weight = *weight / largest / total;
-    }
-    Ok(starts)
+/// The starts of a game of `states` states, with their probabilities. One too small for `f64` still
+/// counts, if the time from it is long enough.
+pub(super) fn start_distribution(
+    game: &impl Game,
+    states: usize,
+) -> Result<Vec<(usize, Wide)>, MarkovError> {
+    let starts = checked_starts(game.starts(), states)?;
+    let total: Wide = starts.iter().map(|start| Wide::from(start.1)).sum();
+    Ok(starts.into_iter().map(|(state, weight)| (state, Wide::from(weight) / total)).collect())
 }

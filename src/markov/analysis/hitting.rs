@@ -40,7 +40,7 @@ impl Analysis<'_> {
         if !self.can_miss() {
             return Ok(1.0);
         }
-        let chances = self.starts.iter().map(|&(state, p)| Ok(p * self.chance(state)?));
+        let chances = self.starts.iter().map(|&(state, p)| Ok(p.to_f64() * self.chance(state)?));
         Ok(sum_of(chances.collect::<Result<Vec<_>, _>>()?.into_iter()).min(1.0))
     }
 

@@ -53,7 +53,7 @@ const STRICT: Need =
 #[derive(Debug)]
 pub struct Analysis<'a> {
     matrix: Cow<'a, TransitionMatrix>,
-    starts: Vec<(usize, f64)>,
+    starts: Vec<(usize, Wide)>,
     structure: Structure,
     solver: Solver,
     live: OnceLock<System>,
@@ -91,15 +91,15 @@ impl<'a> Analysis<'a> {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_solver(game: &'a impl Game, solver: Solver) -> Result<Self, MarkovError> {
-        let starts = start_distribution(game)?;
         let matrix = TransitionMatrix::of(game)?;
+        let starts = start_distribution(game, matrix.state_count())?;
         let structure = Structure::of_game(game, &matrix, 0..matrix.state_count());
         Ok(Self::of_parts(matrix, starts, structure, solver))
     }
 
     fn of_parts(
         matrix: Cow<'a, TransitionMatrix>,
-        starts: Vec<(usize, f64)>,
+        starts: Vec<(usize, Wide)>,
         structure: Structure,
         solver: Solver,
     ) -> Self {
@@ -201,6 +201,6 @@ fn finite(value: Wide) -> Result<f64, MarkovError> {
 }
 
 /// The mean of `value` over some starts.
-fn mix(starts: &[(usize, f64)], value: impl Fn(usize) -> Wide) -> Wide {
+fn mix(starts: &[(usize, Wide)], value: impl Fn(usize) -> Wide) -> Wide {
     starts.iter().map(|&(state, chance)| value(state) * chance).sum()
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use ndarray::Array1;
 
-use super::Analysis;
+use super::{Analysis, mix};
 use crate::markov::matrix::checked_state_count;
-use crate::markov::solve::{shortcut, sum_of};
+use crate::markov::solve::shortcut;
 use crate::markov::structure::{Structure, goal_flags};
 use crate::markov::walk::start_distribution;
 use crate::markov::{Chain, Game, MarkovError, Solver, TransitionMatrix};
@@ -33,10 +33,12 @@ pub fn hitting_time(game: &impl Game) -> Result<f64, MarkovError> {
     if let Some(refined) = game.refined()? {
         return hitting_time(&refined.walk(game)?);
     }
-    let starts = start_distribution(game)?;
     match times_at_once(game)? {
-        Attempt::Solved(times) => Ok(sum_of(starts.iter().map(|&(state, p)| p * times[state]))),
-        Attempt::Read(matrix) => from_starts(game, matrix, starts).hitting_time(),
+        Attempt::Solved(times) => {
+            let starts = start_distribution(game, times.len())?;
+            Ok(mix(&starts, |state| times[state].into()).to_f64())
+        }
+        Attempt::Read(matrix) => from_starts(game, matrix)?.hitting_time(),
     }
 }
 
@@ -83,8 +85,7 @@ pub fn hitting_probability(game: &impl Game) -> Result<f64, MarkovError> {
     if let Some(refined) = game.refined()? {
         return hitting_probability(&refined.walk(game)?);
     }
-    let starts = start_distribution(game)?;
-    from_starts(game, TransitionMatrix::of(game)?, starts).hitting_probability()
+    from_starts(game, TransitionMatrix::of(game)?)?.hitting_probability()
 }
 
 enum Attempt<'a> {
@@ -106,9 +107,9 @@ fn times_at_once(game: &impl Game) -> Result<Attempt<'_>, MarkovError> {
 fn from_starts<'a>(
     game: &impl Game,
     matrix: Cow<'a, TransitionMatrix>,
-    starts: Vec<(usize, f64)>,
-) -> Analysis<'a> {
+) -> Result<Analysis<'a>, MarkovError> {
+    let starts = start_distribution(game, matrix.state_count())?;
     let roots = starts.iter().map(|&(state, _)| state);
     let structure = Structure::of_game(game, &matrix, roots);
-    Analysis::of_parts(matrix, starts, structure, Solver::Auto)
+    Ok(Analysis::of_parts(matrix, starts, structure, Solver::Auto))
 }

@@ -37,7 +37,7 @@ impl Bounded {
 }
 
 /// The states to begin in, with their chances.
-type Starts<'a> = &'a [(usize, f64)];
+type Starts<'a> = &'a [(usize, Wide)];
 
 /// The variance from any starts, by one of the two forms.
 type Form<'a> = &'a dyn Fn(Starts) -> Bounded;
@@ -70,7 +70,7 @@ impl Analysis<'_> {
     pub fn variances(&self) -> Result<Array1<f64>, MarkovError> {
         let can_miss = |state| self.structure.fate(state).can_miss();
         let variances = self.best_variances(self.matrix.state_count(), |state, form| {
-            if can_miss(state) { Bounded::EXACTLY_ZERO } else { form(&[(state, 1.0)]) }
+            if can_miss(state) { Bounded::EXACTLY_ZERO } else { form(&[(state, Wide::ONE)]) }
         })?;
         self.by_state(
             |state| if can_miss(state) { Ok(f64::INFINITY) } else { finite(variances[state]) },
@@ -217,8 +217,10 @@ impl Analysis<'_> {
                 return Bounded::UNKNOWN;
             }
             // A random start is one more surprise. Gaps are taken from the likeliest one.
-            let likeliest =
-                starts.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |start| start.0);
+            let likeliest = starts
+                .iter()
+                .max_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()))
+                .map_or(0, |start| start.0);
             let offset = |state| Wide::from(gap(state, likeliest, 0.0));
             let centre = mix(starts, offset);
             let value =

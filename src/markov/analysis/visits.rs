@@ -93,12 +93,14 @@ impl Analysis<'_> {
             let system = self.system(Fate::is_transient, solver);
             let rows = matrix.outer_iter_mut().enumerate();
             threads::try_map(rows, |(state, mut row)| {
-                row.assign(&self.finite_visits(&self.solve_inflows(&system, &[(state, 1.0)])?)?);
+                row.assign(
+                    &self.finite_visits(&self.solve_inflows(&system, &[(state, Wide::ONE)])?)?,
+                );
                 Ok::<(), MarkovError>(())
             })?;
         }
         for (state, row) in matrix.outer_iter_mut().enumerate() {
-            self.mark_traps(&[(state, 1.0)], row);
+            self.mark_traps(&[(state, Wide::ONE)], row);
         }
         Ok(matrix)
     }
@@ -111,7 +113,7 @@ impl Analysis<'_> {
     fn solve_inflows(
         &self,
         system: &System,
-        starts: &[(usize, f64)],
+        starts: &[(usize, Wide)],
     ) -> Result<Solution, MarkovError> {
         let load = self.spread(starts);
         // Errors here are later multiplied by weights, and added up over the states.
@@ -119,9 +121,9 @@ impl Analysis<'_> {
         self.solve(system, Side::Inflow, need, |state| load[state])
     }
 
-    fn spread(&self, starts: &[(usize, f64)]) -> Vec<Wide> {
+    fn spread(&self, starts: &[(usize, Wide)]) -> Vec<Wide> {
         let mut chances = vec![Wide::ZERO; self.matrix.state_count()];
-        starts.iter().for_each(|&(state, chance)| chances[state] += chance.into());
+        starts.iter().for_each(|&(state, chance)| chances[state] += chance);
         chances
     }
 
@@ -130,7 +132,7 @@ impl Analysis<'_> {
     }
 
     /// Gives infinitely many visits to the closed classes that play can reach.
-    fn mark_traps(&self, starts: &[(usize, f64)], mut visits: ArrayViewMut1<f64>) {
+    fn mark_traps(&self, starts: &[(usize, Wide)], mut visits: ArrayViewMut1<f64>) {
         let fate = |state| self.structure.fate(state);
         if starts.iter().any(|start| fate(start.0).can_miss()) {
             let roots = starts.iter().map(|start| start.0);
