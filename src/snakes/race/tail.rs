@@ -9,6 +9,10 @@
 //! A step of the chain does not enlarge `|y − m·v|`. So at all later rounds together, the chance
 //! of winning then is within `2δ·Σv` of a geometric law with mean `m`, and the survival is within
 //! `δ·m·Σv` of that law's. No difference of times is taken, so this holds up on stiff games.
+//!
+//! A race of many players is far shorter than `m`. For `m` rounds each survival is within `2δ·Σv`
+//! of the geometric one, and counts only while the others play on. Later, each of them has at most
+//! half of its survival left.
 
 use super::sums::Moments;
 use crate::markov::trap_states;
@@ -73,13 +77,15 @@ impl Ending {
 
     /// No rounds at all after that of `last`.
     pub(super) fn dropped_tail(&self, last: &LawPoint, players: usize) -> Tail {
-        let rest = last.in_play * last.survival.powi(players as i32 - 1);
-        let reach = last.step as f64 + self.longest_mean;
+        // In logarithms, since a rest too unlikely for `f64` can be long enough to matter.
+        let log_rest = last.in_play.ln() + (players - 1) as f64 * last.survival.ln();
+        let reach = 1f64.max(last.step as f64 + self.longest_mean);
+        let rest_by_reach = |power: f64| (log_rest + power * reach.ln()).exp();
         Tail {
             wins: vec![0.0; players],
             rounds: Moments { mean: 0.0, variance: 0.0 },
-            win_error: rest,
-            error: moment_errors(rest * reach, reach),
+            win_error: log_rest.exp(),
+            error: Moments { mean: rest_by_reach(1.0), variance: 4.0 * rest_by_reach(2.0) },
         }
     }
 
@@ -114,11 +120,19 @@ impl Ending {
         let (round, mean) = (last.step as f64, 1.0 / leaving);
         let slip =
             players as f64 * distance * last.in_play * last.survival.powi(players as i32 - 1);
+        let mut error = moment_errors(slip * mean, round + mean + self.longest_mean);
+        if players > 2 && mean >= 2.0 && distance < 1e-6 {
+            let others = 1.0 / geometric.any_leaves(players - 1);
+            let early = moment_errors(2.01 * slip * others, round + others);
+            let late = 0.5f64.powi(players as i32 - 1);
+            error.mean = error.mean.min(early.mean + late * error.mean);
+            error.variance = error.variance.min(early.variance + late * error.variance);
+        }
         Ok(Some(Tail {
             wins: (0..players).map(|seat| geometric.wins(seat, players)).collect(),
             rounds: Moments { mean: round + 1.0 / ends, variance: (1.0 - ends) / ends / ends },
             win_error: 2.0 * slip,
-            error: moment_errors(slip * mean, round + mean + self.longest_mean),
+            error,
         }))
     }
 
