@@ -27,7 +27,7 @@ impl<'a, B: Board + ?Sized> Between<'a, B> {
     }
 
     /// Asks for the shape once, so that a board that changes its answer cannot derail a search.
-    pub(super) fn fixed(board: &'a B) -> Self {
+    pub(crate) fn fixed(board: &'a B) -> Self {
         Self { board, shape: board.shape() }
     }
 }

@@ -13,7 +13,7 @@ use super::draw::{
 };
 use super::legend::Legend;
 use super::{Picture, PlotError};
-use crate::arrow::{Board, Geometry};
+use crate::arrow::{Between, Board, Geometry};
 
 /// The largest size at which the moves' numbers, and the lines between cells, can still be seen.
 const LARGEST_NUMBERED: usize = 25;
@@ -44,6 +44,7 @@ pub fn arrow_board<B>(board: &B) -> Result<Picture, PlotError>
 where
     B: Board<Geometry: Geometry<Cell = Cell>>,
 {
+    let board = &Between::fixed(board);
     let (shape, size) = (board.shape(), board.size());
     check_cells(shape.cell_count())?;
     let game = board.shortest_game().unwrap_or_default();

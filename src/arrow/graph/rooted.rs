@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::arrow::{ArrowError, Board, Cell};
+use crate::arrow::{ArrowError, Between, Board, Cell};
 
 /// The most nodes, and the most edges, of a graph that is built: 800 MB of edges. Every square
 /// board up to size 367 fits, and a random flat one up to about 490.
@@ -71,6 +71,7 @@ pub(super) fn checked_edge_count<B: Board + ?Sized>(board: &B) -> Result<usize, 
 }
 
 pub(super) fn graph<B: Board + ?Sized>(board: &B) -> Result<RootedGraph<Cell<B>>, ArrowError> {
+    let board = &Between::fixed(board);
     let shape = board.shape();
     let node = |cell| NodeIndex::new(shape.index_of(cell));
     let mut graph = DiGraph::with_capacity(shape.cell_count(), checked_edge_count(board)?);

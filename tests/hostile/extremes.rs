@@ -1,0 +1,117 @@
+//! Games with closed forms, each aimed at one way to lose digits.
+
+use boardmath::markov::distribution_after;
+use boardmath::prelude::*;
+
+use crate::assert_close;
+
+fn chain(states: usize, entries: &[(usize, usize, f64)]) -> TransitionMatrix {
+    TransitionMatrix::from_weights(states, entries.iter().copied()).unwrap()
+}
+
+#[test]
+fn a_start_too_unlikely_for_f64_still_counts() {
+    // From state 1 the mean is 1e600.
+    let slow = chain(3, &[(0, 2, 1.0), (1, 1, 1e300), (1, 2, 1e-300)]);
+    let game = slow.walk_from([(0, 1e300), (1, 3e-300)], [2]).unwrap();
+    assert_close(hitting_time(&game).unwrap(), 4.0);
+    assert_close(Analysis::new(&game).unwrap().visits().unwrap()[1], 3.0);
+
+    // From state 1 the mean is 1e200, so the second moment is 2e400.
+    let slow = chain(3, &[(0, 2, 1.0), (1, 1, 1.0), (1, 2, 1e-200)]);
+    let game = slow.walk_from([(0, 1e200), (1, 1e-200)], [2]).unwrap();
+    assert_close(Analysis::new(&game).unwrap().variance().unwrap(), 2.0);
+}
+
+#[test]
+fn unlikely_starts_keep_their_shares_among_the_plays_that_hit() {
+    let path = chain(4, &[(1, 2, 1.0), (2, 3, 1.0)]);
+    for trapped in [1e20, 1e22, 1e300] {
+        let game = path.walk_from([(0, trapped), (1, 1e-300), (2, 2e-300)], [3]).unwrap();
+        assert_close(Analysis::new(&game).unwrap().mean_given_hit().unwrap(), 4.0 / 3.0);
+    }
+}
+
+#[test]
+fn a_race_does_not_drop_a_rare_but_very_long_game() {
+    // All players are stuck with chance 1e-400, and then for a mean of 1e250 / players rounds.
+    for (players, stuck) in [(2, 1e-200), (4, 1e-100)] {
+        let entries = [(0, 2, 1.0), (0, 1, stuck), (1, 1, 1.0), (1, 2, 1e-250)];
+        if let Ok(race) = Race::new(&chain(3, &entries).walk(0, [2]).unwrap(), players) {
+            assert_close(race.rounds().variance(), 2e100 / (players * players) as f64);
+        }
+    }
+}
+
+#[test]
+fn a_race_of_geometric_games_is_geometric() {
+    for chance in [0.5, 1e-3, 1e-9, 1e-17, 1e-100] {
+        let coin = chain(2, &[(0, 0, 1.0 - chance), (0, 1, chance)]);
+        for players in [2, 7, 100] {
+            let race = Race::new(&coin.walk(0, [1]).unwrap(), players).unwrap();
+            let log_stay = players as f64 * (-chance).ln_1p();
+            let ends = -log_stay.exp_m1();
+            assert_close(race.rounds().mean(), 1.0 / ends);
+            assert_close(race.rounds().variance(), log_stay.exp() / ends / ends);
+            assert_close(race.turns().mean(), 1.0 / chance);
+            assert_close(race.win_chances()[0], chance / ends);
+            let late = (600.0 / -log_stay) as u64;
+            assert_close(race.rounds().survival(late).unwrap(), (late as f64 * log_stay).exp());
+        }
+    }
+}
+
+#[test]
+fn the_law_of_a_lazy_ring_is_geometric_at_any_scale() {
+    for (states, scale) in [(3, 1e-310), (3, 1e300), (50, 1.0), (3_000, 1e-290)] {
+        for odds in [1e-2, 1e-5, 1e-9] {
+            let (stay, exit) = (scale, scale * odds);
+            let row = |s| [(s, s, stay), (s, (7 * s + 1) % states, stay), (s, states, exit)];
+            let ring =
+                TransitionMatrix::from_weights(states + 1, (0..states).flat_map(row)).unwrap();
+            let starts = (0..states).map(|state| (state, 1.0));
+            let game = ring.walk_from(starts, [states]).unwrap();
+            let log_stay = -(exit / stay / 2.0).ln_1p();
+            let law = HittingLaw::new(&game).unwrap();
+            for step in [1, 1_000, 50_000, 1 << 40, u64::MAX] {
+                let (point, exponent) = (law.at(step), step as f64 * log_stay);
+                // A game too large to square may be refused.
+                let Some(point) = (if states < 100 { Some(point.unwrap()) } else { point.ok() })
+                else {
+                    continue;
+                };
+                assert_close(point.survival, exponent.exp());
+                assert_close(point.cdf, -exponent.exp_m1());
+                assert_close(point.pmf, (exponent - log_stay).exp() * -log_stay.exp_m1());
+            }
+            assert_close(distribution_after(&game, 9).unwrap()[states], -(9.0 * log_stay).exp_m1());
+        }
+    }
+}
+
+/// A path on which every state lists its one step in many parts.
+struct SplitPath {
+    steps: usize,
+    weights: Vec<f64>,
+}
+
+impl Chain for SplitPath {
+    fn state_count(&self) -> usize {
+        self.steps + 1
+    }
+
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        self.weights.iter().map(move |&weight| (self.steps.min(state + 1), weight))
+    }
+}
+
+#[test]
+#[ignore = "row elimination does not yet count the rounding within long rows"]
+fn rounding_in_long_rows_does_not_add_up_along_a_path() {
+    let mut weights = vec![1.1e-16; 200];
+    weights[0] = 1.0;
+    let path = SplitPath { steps: 100_000, weights };
+    let game = path.walk(0, [path.steps]).unwrap();
+    let found = [hitting_time(&game), Analysis::new(&game).unwrap().hitting_time()];
+    found.into_iter().for_each(|found| assert_close(found.unwrap(), path.steps as f64));
+}
