@@ -51,6 +51,7 @@ pub use evolve::{
     MAX_DENSE_STATES, MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power,
     transition_matrix,
 };
+#[cfg(feature = "files")]
 pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
 pub use labelled::LabelledChain;
