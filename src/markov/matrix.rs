@@ -83,7 +83,7 @@ impl TransitionMatrix {
         if rows != columns {
             return Err(MarkovError::NotSquare { rows, columns });
         }
-        let entries = probabilities.indexed_iter();
+        let entries = probabilities.indexed_iter().filter(|&(_, &p)| p != 0.0);
         Self::from_triplets(rows, entries.map(|((from, to), &p)| (from, to, p)))
     }
 
@@ -98,10 +98,12 @@ impl TransitionMatrix {
         entries: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self, MarkovError> {
         checked_state_count(states)?;
+        let entries = entries.into_iter();
+        check_transition_count(entries.size_hint().0)?;
         let mut moves = Vec::new();
-        for (from, to, weight) in entries {
+        for (offered, (from, to, weight)) in (1..).zip(entries) {
+            check_transition_count(offered)?;
             if is_move(check_state(from, states)?, to, weight, states)? {
-                check_transition_count(moves.len() + 1)?;
                 moves.push((from as u32, to as u32, weight));
             }
         }
@@ -153,6 +155,10 @@ impl TransitionMatrix {
         Self { is_instant, ..self }
     }
 
+    pub(super) fn has_instants(&self) -> bool {
+        !self.is_instant.is_empty()
+    }
+
     /// Whether a visit to `state` takes no time.
     #[inline]
     pub(super) fn is_instant(&self, state: usize) -> bool {
@@ -179,7 +185,9 @@ impl TransitionMatrix {
         for state in 0..states {
             let room = MAX_TRANSITIONS - rows.entry_count();
             let total = rows.add_row(|targets, weights| {
-                for (count, (to, weight)) in row(state).into_iter().enumerate() {
+                let moves = row(state).into_iter();
+                check_transition_count(moves.size_hint().0)?;
+                for (count, (to, weight)) in moves.enumerate() {
                     if count >= room {
                         check_transition_count(usize::MAX)?;
                     }

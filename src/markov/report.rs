@@ -68,7 +68,7 @@ pub struct Report {
     /// How far, relatively, any entry of any answer may be from the truth. At most 1e-9.
     pub error_bound: f64,
     /// Whether residuals proved that bound. If not, it is an allowance for the rounding of an
-    /// elimination, of four roundings for each state: tested, but not proved.
+    /// elimination, of a few roundings for each state or move: tested, but not proved.
     pub certified: bool,
 }
 

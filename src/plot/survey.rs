@@ -10,7 +10,7 @@ use plotters::style::text_anchor::HPos;
 use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, rgb, tick};
 use super::draw::{BLUE, INK, ORANGE, WIDTH, counted};
 use super::{Picture, PlotError};
-use crate::sampling::theory::{Fraction, Limit};
+use crate::sampling::theory::{Limit, Ratio};
 use crate::sampling::{Estimate, Tally};
 
 const HEIGHT: f64 = 490.0;
@@ -111,13 +111,13 @@ fn padded(values: impl Iterator<Item = f64> + Clone, share: f64) -> Range<f64> {
 struct Series {
     name: &'static str,
     points: Vec<(f64, Estimate)>,
-    limit: Option<Fraction>,
+    limit: Option<Ratio>,
 }
 
 impl Series {
     fn draw(&self, area: &Area, sizes: &SizeAxis, room_for_sizes: i32) -> Drawn {
         let ends = self.points.iter().flat_map(|(_, estimate)| [estimate.low, estimate.high]);
-        let values = padded(ends.chain(self.limit.map(Fraction::to_f64)), 0.1);
+        let values = padded(ends.chain(self.limit.map(Ratio::to_f64)), 0.1);
         let top = values.end;
         let mut chart = panel(area, 28)
             .x_label_area_size(room_for_sizes * FINE)

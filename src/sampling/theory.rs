@@ -23,14 +23,14 @@ use crate::arrow::{MAX_DIMENSION, Plane, Shape};
 /// A fraction in its lowest terms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Fraction {
+pub struct Ratio {
     /// The number above the line.
     pub numerator: u64,
     /// The number below the line, which is positive.
     pub denominator: u64,
 }
 
-impl Fraction {
+impl Ratio {
     fn new(numerator: u64, denominator: u64) -> Self {
         let (mut divisor, mut rest) = (numerator, denominator);
         while rest > 0 {
@@ -45,7 +45,7 @@ impl Fraction {
     }
 }
 
-impl fmt::Display for Fraction {
+impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.denominator {
             1 => f.pad(&self.numerator.to_string()),
@@ -59,33 +59,33 @@ impl fmt::Display for Fraction {
 #[non_exhaustive]
 pub struct Limit {
     /// The share of the boards that are solvable.
-    pub solvable: Fraction,
+    pub solvable: Ratio,
     /// The shares of the solvable boards that have length 1, 2 and 3. They add up to 1.
-    pub lengths: [Fraction; 3],
+    pub lengths: [Ratio; 3],
     /// The mean length of the solvable boards.
-    pub mean_length: Fraction,
+    pub mean_length: Ratio,
 }
 
 impl Limit {
     /// Of `directions` start arrows, `winning` point at the goal and `leading` others stay on the
     /// board. One of those leads to a win in two with chance `in_two`, and otherwise in three.
-    fn new(directions: u64, winning: u64, leading: u64, in_two: Fraction) -> Self {
-        let Fraction { numerator: hits, denominator: tries } = in_two;
+    fn new(directions: u64, winning: u64, leading: u64, in_two: Ratio) -> Self {
+        let Ratio { numerator: hits, denominator: tries } = in_two;
         let counts = [winning * tries, leading * hits, leading * (tries - hits)];
         let total = (winning + leading) * tries;
         Self {
-            solvable: Fraction::new(winning + leading, directions),
-            lengths: counts.map(|count| Fraction::new(count, total)),
-            mean_length: Fraction::new(counts[0] + 2 * counts[1] + 3 * counts[2], total),
+            solvable: Ratio::new(winning + leading, directions),
+            lengths: counts.map(|count| Ratio::new(count, total)),
+            mean_length: Ratio::new(counts[0] + 2 * counts[1] + 3 * counts[2], total),
         }
     }
 }
 
 /// The chance that at least one of `cells` arrows points at the goal, if `aiming` of the
 /// `directions` do so.
-fn any_aims(cells: u32, aiming: u64, directions: u64) -> Fraction {
+fn any_aims(cells: u32, aiming: u64, directions: u64) -> Ratio {
     let ways = directions.pow(cells);
-    Fraction::new(ways - (directions - aiming).pow(cells), ways)
+    Ratio::new(ways - (directions - aiming).pow(cells), ways)
 }
 
 /// The limits for flat boards: 3/8 solvable with a mean of 209/96 in the plane (Proposition 4 and

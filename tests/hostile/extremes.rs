@@ -106,7 +106,6 @@ impl Chain for SplitPath {
 }
 
 #[test]
-#[ignore = "row elimination does not yet count the rounding within long rows"]
 fn rounding_in_long_rows_does_not_add_up_along_a_path() {
     let mut weights = vec![1.1e-16; 200];
     weights[0] = 1.0;

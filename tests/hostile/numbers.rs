@@ -91,7 +91,7 @@ fn race_games_at_the_ends_of_the_integers() {
         assert_refused(Race::new(&board, number), "player");
         assert_refused(Tuner::new(&board, 30.0).players(number).search(0), "player");
         assert!(Tuner::new(&board, 30.0).keep([number]).search(0).is_err());
-        assert!(Tuner::new(&board, 30.0).budget(number).search(0).is_err());
+        assert!(Tuner::new(&board, 30.0).budget(number as u64).search(0).is_err());
         assert_eq!(board.die().probability(number), 0.0);
     }
     assert!(plain().start(MAX).build().is_err());

@@ -203,7 +203,6 @@ impl Findings {
 }
 
 #[test]
-#[ignore = "the ordering panics on repeated targets in debug builds"]
 fn stiff_components_are_solved_entry_by_entry() {
     let mut findings = Findings::default();
     for seed in 0..cases(12) {

@@ -174,5 +174,5 @@ fn bad_searches_are_refused() {
     }
     assert_eq!(tuner(30.0).keep([2]).search(0), Err(SnakesError::NoJump { cell: 2 }));
     assert_eq!(tuner(30.0).players(0).search(0), Err(SnakesError::NoPlayers));
-    assert!(matches!(tuner(30.0).budget(usize::MAX).search(0), Err(SnakesError::TooLarge { .. })));
+    assert!(matches!(tuner(30.0).budget(u64::MAX).search(0), Err(SnakesError::TooLarge { .. })));
 }

@@ -22,7 +22,7 @@ use super::{Chain, Game, MarkovError, Report, Solver, TransitionMatrix};
 
 /// For a solution that is itself the answer.
 const DIRECT: Need =
-    Need { tolerance: 0.4 * PROMISED_ERROR, allowance: 0.55 * PROMISED_ERROR, floor: 0.0 };
+    Need { tolerance: 0.2 * PROMISED_ERROR, allowance: 0.78 * PROMISED_ERROR, floor: 0.0 };
 
 /// For one that is promised only to an absolute 1e-300.
 const FLOORED: Need = Need { floor: 1e-300, ..DIRECT };

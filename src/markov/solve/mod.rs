@@ -40,10 +40,10 @@ pub(super) use wide::Wide;
 /// The relative error that no answer exceeds.
 pub(super) const PROMISED_ERROR: f64 = 1e-9;
 
-/// An allowance for the rounding of an elimination, which grows at worst about linearly, as it
-/// does along a path. It is an estimate that tests hold, not a theorem.
-fn elimination_error(states: usize) -> f64 {
-    4.0 * ROUNDOFF * (states + 8) as f64
+/// An allowance for the rounding of an elimination of `states` whose rows add up `moves` one by one.
+/// It grows at worst about linearly, as along a path. It is an estimate that tests hold, not a theorem.
+fn elimination_error(states: usize, moves: usize) -> f64 {
+    ROUNDOFF * (5.0 * (states as f64 + 8.0)).max(moves as f64)
 }
 
 /// Each underflow changes a weight by less than the smallest float. The effect on the solution is

@@ -20,9 +20,14 @@ impl Ordering {
         let index = positions(&free, block.len());
         let mut offsets = vec![0];
         let mut neighbours = Vec::with_capacity(block.matrix.transition_count());
+        let mut row = Vec::new();
         for &state in &free {
             let targets = block.matrix.row(state as usize).0.iter().map(|&to| index[to as usize]);
-            neighbours.extend(targets.filter(|&to| to != u32::MAX));
+            // In debug builds `amd` panics on repeats, and on fewer entries than states.
+            row.extend(targets.filter(|&to| to != u32::MAX).chain([index[state as usize]]));
+            row.sort_unstable();
+            row.dedup();
+            neighbours.append(&mut row);
             offsets.push(neighbours.len() as u32);
         }
         let control = amd::Control::default();

@@ -23,8 +23,11 @@ pub(crate) trait Equations<V> {
     fn load(&self, state: usize, total: V) -> V;
 }
 
-/// Hears each step of an elimination. `()` ignores them.
+/// Hears each step of an elimination.
 pub(crate) trait Log<V> {
+    /// The current row has this many moves.
+    fn read(&mut self, _moves: usize) {}
+
     /// The current row took in `weight` times the row of the later `state`.
     fn substituted(&mut self, _state: usize, _weight: V) {}
 
@@ -34,8 +37,6 @@ pub(crate) trait Log<V> {
     /// Every row so far is solved.
     fn solved(&mut self) {}
 }
-
-impl<V> Log<V> for () {}
 
 /// How much fill to bear before giving up.
 #[derive(Debug, Clone, Copy)]
@@ -72,6 +73,7 @@ pub(crate) fn eliminate<A: Arithmetic>(
             reduced.close_row(numbers, state, numbers.one(), log);
             continue;
         }
+        let read_before = moves_read;
         let (mut total, mut sums) = (zero, Sums { exit: zero, value: zero });
         for (to, weight) in equations.moves(state) {
             total = numbers.add(total, weight);
@@ -87,6 +89,7 @@ pub(crate) fn eliminate<A: Arithmetic>(
                 row.add(numbers, state, to as u32, weight);
             }
         }
+        log.read(moves_read - read_before);
         while let Some((to, weight)) = row.next_pending(zero) {
             filled_in += 1;
             reduced.substitute(numbers, (state, to, weight), &mut row, &mut sums)?;

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::arithmetic::Floats;
 use super::block::{Block, Side};
 use super::multifrontal::FrontFactors;
-use super::rows::{Equations, Fill, eliminate};
+use super::rows::{Equations, Fill, Log, eliminate};
 use super::sweeps::Sweeps;
 use super::vector::{dot, largest};
 use super::{PROMISED_ERROR, cost, elimination_error, lost_to_underflow};
@@ -18,14 +18,29 @@ use crate::markov::{Clock, Game, Method, Report, TransitionMatrix};
 /// An iteration that needs more sweeps than this may not be the best method.
 const SWEEPS: usize = 66;
 
+/// Past this many states, rounding would seldom let a streamed result pass.
+const MOST_STREAMED: usize = 3_000_000;
+
+/// Longer times are left to the solver that watches for underflow.
+const LONGEST_TIME: f64 = 1e80;
+
 /// Eliminates the game's rows as they are read, storing no matrix.
 pub(crate) fn streamed_times(game: &impl Game) -> Option<Vec<f64>> {
     let states = game.state_count();
-    if elimination_error(states) > PROMISED_ERROR {
+    if states > MOST_STREAMED {
         return None;
     }
-    let equations = Streamed { game, states, clock: game.clock() };
-    eliminate(&Floats, &equations, Fill::narrow(states), &mut ()).filter(|times| in_range(times))
+    let (equations, mut lengths) =
+        (Streamed { game, states, clock: game.clock() }, RowLengths::default());
+    let times = eliminate(&Floats, &equations, Fill::narrow(states), &mut lengths)?;
+    let longest = largest(times.iter().copied());
+    // Only the rows that play passes through add their rounding, and it has no time for more.
+    let counts_visits = equations.clock == Clock::Steps
+        && !game.stored_matrix().is_some_and(TransitionMatrix::has_instants);
+    let visited = if counts_visits { states.min(longest as usize) } else { states };
+    let error =
+        elimination_error(visited, lengths.total.min(visited.saturating_mul(lengths.longest)));
+    (longest < LONGEST_TIME && error <= PROMISED_ERROR).then_some(times)
 }
 
 /// Solves a small dense game by elimination, or a well-mixed one by a short iteration.
@@ -44,7 +59,7 @@ pub(crate) fn tangled_times(matrix: &TransitionMatrix, is_goal: Vec<bool>) -> Op
         let sweeps = Sweeps::new(&block).filter(|sweeps| sweeps.reach >= block.len() / 16)?;
         sweeps.solve(&block, Side::Ahead, &loads(), 0.9 * PROMISED_ERROR, SWEEPS)?.values
     };
-    in_range(&times).then_some(times)
+    (largest(times.iter().copied()) < LONGEST_TIME).then_some(times)
 }
 
 /// The time spent in each of `states` from each of them, row by row, if a dense inverse is both the
@@ -66,11 +81,12 @@ pub(crate) fn dense_visits(
     for row in visits.chunks_mut(states.len()) {
         row.iter_mut().zip(&loads).for_each(|(entry, load)| *entry *= load);
     }
-    let report = Report::of_elimination(Method::DenseElimination, elimination_error(states.len()));
+    let report =
+        Report::of_elimination(Method::DenseElimination, elimination_error(states.len(), 0));
     (lost * largest(loads) <= 1e-300).then_some((visits, report))
 }
 
-/// NaN for weights so extreme that underflow could matter, even with the times [`in_range`].
+/// NaN for weights so extreme that underflow could matter, even below [`LONGEST_TIME`].
 #[inline]
 fn if_moderate(total: f64, load: f64) -> f64 {
     if (1e-30..1e30).contains(&total) { load } else { f64::NAN }
@@ -81,8 +97,18 @@ fn time_load(matrix: &TransitionMatrix, state: usize) -> f64 {
     if_moderate(matrix.totals()[state], matrix.time_weight(state))
 }
 
-fn in_range(times: &[f64]) -> bool {
-    largest(times.iter().copied()) < 1e80
+#[derive(Default)]
+struct RowLengths {
+    total: usize,
+    longest: usize,
+}
+
+impl Log<f64> for RowLengths {
+    #[inline]
+    fn read(&mut self, moves: usize) {
+        self.total += moves;
+        self.longest = self.longest.max(moves);
+    }
 }
 
 struct Streamed<'a, G> {

@@ -83,8 +83,9 @@ impl Stage {
         }
     }
 
-    pub(super) fn eliminates(&self) -> bool {
-        matches!(self.chosen, Some(Prepared::Rows(_) | Prepared::Dense(_) | Prepared::Fronts(_)))
+    /// The allowance for an elimination's rounding; 0 for a method that proves its own error.
+    pub(super) fn rounding(&self) -> f64 {
+        self.chosen.as_ref().map_or(0.0, |chosen| chosen.rounding(&self.block))
     }
 
     /// `None` if no method gives a result that can be trusted in `f64`.
@@ -168,6 +169,14 @@ fn iteration(block: &Block, budget: usize) -> Option<Prepared> {
 }
 
 impl Prepared {
+    fn rounding(&self, block: &Block) -> f64 {
+        match self {
+            Self::Rows(_) => elimination_error(block.len(), block.matrix.transition_count()),
+            Self::Dense(_) | Self::Fronts(_) => elimination_error(block.len(), 0),
+            _ => 0.0,
+        }
+    }
+
     fn solve(
         &self,
         block: &Block,
@@ -193,7 +202,7 @@ impl Prepared {
             let verified =
                 verify.then(|| certify(block, side, load, need.tolerance, |b, _| Some(solve(b))));
             proved(method, verified.flatten()).or_else(|| {
-                let error = elimination_error(block.len());
+                let error = self.rounding(block);
                 Some(Part { values: solve(load), error, certified: false, method })
             })
         };

@@ -187,8 +187,10 @@ impl System {
 
     fn run_stages(&self, side: Side, mut x: Vec<f64>, need: Need) -> Option<Run> {
         // Rounding adds up along a long chain, so there even elimination has to prove itself.
-        let verify = elimination_error(x.len()) > need.allowance;
-        let certifying = self.stages.iter().filter(|placed| verify || !placed.stage.eliminates());
+        let verify =
+            self.stages.iter().map(|placed| placed.stage.rounding()).sum::<f64>() > need.allowance;
+        let certifying =
+            self.stages.iter().filter(|placed| verify || placed.stage.rounding() == 0.0);
         let tolerance = (need.tolerance / certifying.count().max(1) as f64).max(2e-14);
         let (mut report, mut uncovered) = (Report::default(), 0.0);
         let mut solve = |Placed { range, stage, onward }: &Placed| {
@@ -258,8 +260,9 @@ impl System {
         let ordered = order.iter().map(|&state| load[self.position[state as usize] as usize]);
         let mut x: Vec<Wide> = ordered.chain([Wide::ZERO]).collect();
         factors.solve(&WideFloats, side, &mut x);
+        let moves = order.iter().map(|&state| matrix.row(state as usize).0.len()).sum();
         let report =
-            Report::of_elimination(Method::WideElimination, elimination_error(order.len()));
+            Report::of_elimination(Method::WideElimination, elimination_error(order.len(), moves));
         Some(Solution { values: self.by_state(order, x.into_iter()), report, is_floored: false })
     }
 

@@ -118,8 +118,8 @@ impl Tuner {
 
     /// Sets how many changes may be tried. The default is 20,000, and fewer on boards of more than
     /// 1,000 cells.
-    pub fn budget(self, changes: usize) -> Self {
-        Self { budget: changes, ..self }
+    pub fn budget(self, changes: u64) -> Self {
+        Self { budget: changes.try_into().unwrap_or(usize::MAX), ..self }
     }
 
     /// Runs the search. A seed gives one board, unless machines round a close comparison
