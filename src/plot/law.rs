@@ -9,7 +9,7 @@ use plotters::style::text_anchor::HPos;
 use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, rgb, tick};
 use super::draw::{BLUE, INK, ORANGE, WIDTH, figure, printable};
 use super::{Picture, PlotError};
-use crate::markov::{Analysis, Game, HittingLaw, MarkovError};
+use crate::markov::{Analysis, Game, HittingLaw, MAX_SQUARED_STATES, MarkovError};
 
 const HEIGHT: f64 = 470.0;
 
@@ -21,6 +21,8 @@ const QUANTILES: [(f64, &str); 3] = [(0.05, "5%"), (0.5, "half"), (0.95, "95%")]
 const MOST_BARS: u64 = 240;
 /// Beyond this many steps, the law is asked at each bar's end rather than walked through.
 const MOST_WALKED: u64 = 200_000;
+/// The same for a game too large to square, where each question may step from the start again.
+const MOST_WALKED_IF_LARGE: u64 = 2_000_000;
 
 /// Draws the pmf and the CDF of a game's length, with its mean, its median, and its quantiles at 5%
 /// and 95%. `unit` names the steps, in the plural.
@@ -101,7 +103,10 @@ impl Curve {
         // The rightmost label needs room beside its mark.
         let rightmost = marks[2].step.max(mean as u64);
         let room = (rightmost - first) / 3 + 3;
-        let bars = bars(&law, first, latest.max(rightmost.saturating_add(room)))?;
+        let last = latest.max(rightmost.saturating_add(room));
+        let is_large = game.state_count() > MAX_SQUARED_STATES;
+        let walks = last <= if is_large { MOST_WALKED_IF_LARGE } else { MOST_WALKED };
+        let bars = bars(&law, first, last, walks)?;
         let ended_before = first.checked_sub(1).map_or(Ok(0.0), |step| law.cdf(step))?;
         Ok(Self { bars, marks, mean, ends, ended_before })
     }
@@ -130,7 +135,7 @@ impl Curve {
 }
 
 /// Bars that cover the steps from `first` to `last`.
-fn bars(law: &HittingLaw, first: u64, last: u64) -> Result<Vec<Bar>, MarkovError> {
+fn bars(law: &HittingLaw, first: u64, last: u64, walks: bool) -> Result<Vec<Bar>, MarkovError> {
     let span = last - first;
     // An even number of steps, or games that end only on even ones would make the bars uneven.
     let width = if span < MOST_BARS { 1 } else { 2 * (span / MOST_BARS / 2 + 1) };
@@ -138,8 +143,8 @@ fn bars(law: &HittingLaw, first: u64, last: u64) -> Result<Vec<Bar>, MarkovError
     let mut walk = law.steps().skip_while(|point| point.as_ref().is_ok_and(|p| p.step < first));
     let bar = |first: u64| {
         let end = first.saturating_add(width - 1);
-        let walked = (last <= MOST_WALKED).then(|| walk.nth(width as usize - 1)).flatten();
-        let cdf = walked.unwrap_or_else(|| law.at(end))?.cdf;
+        let walked = walks.then(|| walk.nth(width as usize - 1)).flatten();
+        let cdf = walked.filter(Result::is_ok).unwrap_or_else(|| law.at(end))?.cdf;
         Ok(Bar { first: first as f64, last: end as f64, cdf })
     };
     firsts.map(bar).collect()

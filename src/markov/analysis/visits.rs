@@ -99,10 +99,26 @@ impl Analysis<'_> {
                 Ok::<(), MarkovError>(())
             })?;
         }
-        for (state, row) in matrix.outer_iter_mut().enumerate() {
-            self.mark_traps(&[(state, Wide::ONE)], row);
-        }
+        self.mark_traps_in_every_row(&mut matrix);
         Ok(matrix)
+    }
+
+    /// Like [`mark_traps`](Self::mark_traps), with one pass over the moves for 128 closed classes.
+    fn mark_traps_in_every_row(&self, visits: &mut Array2<f64>) {
+        let classes: Vec<&[u32]> =
+            self.structure.components(|fate| fate == Fate::Trapped).collect();
+        for batch in classes.chunks(u128::BITS as usize) {
+            let mut own = vec![0_u128; visits.nrows()];
+            for (bit, members) in batch.iter().enumerate() {
+                own[members[0] as usize] = 1 << bit;
+            }
+            let reached = self.structure.join_ahead(&self.matrix, |state| own[state], |a, b| a | b);
+            for (mut row, reached) in visits.outer_iter_mut().zip(reached) {
+                let ahead = batch.iter().enumerate().filter(|(bit, _)| reached >> bit & 1 == 1);
+                let traps = ahead.flat_map(|(_, members)| *members);
+                traps.for_each(|&state| row[state as usize] = f64::INFINITY);
+            }
+        }
     }
 
     /// Each transient state's visits, divided by its time weight.

@@ -51,7 +51,9 @@ impl Sums {
                 next_geometric *= 2;
                 // At this pace the rest would soon be negligible anyway.
                 let is_slow = rest.powi(4) > WORTH_DROPPING;
-                if is_slow { ending.geometric_tail(&point, players)? } else { None }
+                let is_last_test = next_geometric > last_round;
+                let is_promising = is_slow && (is_last_test || has_steady_hazard(&head));
+                if is_promising { ending.geometric_tail(&point, players)? } else { None }
             } else {
                 None
             };
@@ -99,6 +101,14 @@ impl Sums {
         let is_proved = rounds.allows(tail.error, 1.0) && turns.allows(tail.error, per_round);
         is_proved.then_some(Self { wins, endless: 0.0, rounds, turns })
     }
+}
+
+/// Whether the last two rounds won about the same share of the games in play, as they do in a
+/// geometric tail. Asking costs nothing, while the proof steps the whole game twice more.
+fn has_steady_hazard(head: &[LawPoint]) -> bool {
+    let [.., before, now] = head else { return false };
+    let change = (now.pmf / now.in_play) / (before.pmf / before.in_play);
+    (change - 1.0).abs() < 1e-6
 }
 
 /// One way for the race to end: in one round, or in a whole tail of rounds.
