@@ -58,7 +58,7 @@ impl FickleGame {
 
 impl Chain for FickleGame {
     fn state_count(&self) -> usize {
-        self.say(Lie::Size, 8, &[0, 2, 4, 8, 30, usize::MAX / 2])
+        self.say(Lie::Size, 8, &[0, 2, 4, 8, 30, usize::MAX])
     }
 
     fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
@@ -208,6 +208,24 @@ fn every_question_names_the_fault_of_a_malformed_game() {
     for (game, cause) in malformed {
         game_calls().into_iter().for_each(|(_, call)| assert_refused(call(&game), cause));
     }
+}
+
+struct EndlessRows;
+
+impl Chain for EndlessRows {
+    fn state_count(&self) -> usize {
+        2
+    }
+
+    fn transitions(&self, _: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        std::iter::repeat((1, 1.0))
+    }
+}
+
+#[test]
+fn an_endless_row_is_refused() {
+    assert_refused(Analysis::new(&EndlessRows.walk(0, [1]).unwrap()), "too many transitions");
+    assert_refused(Classes::new(&EndlessRows), "too many transitions");
 }
 
 struct FickleBoard {

@@ -114,3 +114,30 @@ fn rounding_in_long_rows_does_not_add_up_along_a_path() {
     let found = [hitting_time(&game), Analysis::new(&game).unwrap().hitting_time()];
     found.into_iter().for_each(|found| assert_close(found.unwrap(), path.steps as f64));
 }
+
+#[test]
+fn faint_moves_in_long_rows_reach_the_far_tail() {
+    // A jump of `k` states has weight 2^(-8k), so each way of going `n` in two jumps weighs the same.
+    let weight = |length: usize| 0.5f64.powi(8 * length as i32);
+    let (last, longest) = (240, 120);
+    let jumps = |from| (0..=longest).map(move |k| (from, last.min(from + k), weight(k)));
+    let path = TransitionMatrix::from_weights(last + 1, (0..last).flat_map(jumps)).unwrap();
+    let reached = distribution_after(&path.walk(0, []).unwrap(), 2).unwrap();
+    let total: f64 = (0..=longest).map(weight).sum();
+    for state in 0..=longest {
+        assert_close(reached[state], (state + 1) as f64 * weight(state) / total / total);
+    }
+}
+
+#[test]
+fn a_stiff_board_with_a_large_die_is_answered() {
+    // Only a run of twenty highest rolls wins: every other cell is a snake to cell 1.
+    let (sides, rolls) = (1_000, 20);
+    let cells = 1 + sides * rolls;
+    let snakes = (2..cells).filter(|cell| cell % sides != 1).map(|cell| (cell, 1));
+    let board = SnakesBoard::builder(cells, Overshoot::Win).start(1).jumps(snakes);
+    let board = board.die(Die::fair(sides).unwrap()).build().unwrap();
+    let truth = (1..=rolls).map(|run| (sides as f64).powi(run as i32)).sum();
+    assert_close(hitting_time(&board).unwrap(), truth);
+    assert_close(Analysis::new(&board).unwrap().hitting_time().unwrap(), truth);
+}

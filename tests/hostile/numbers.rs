@@ -190,6 +190,10 @@ fn endless_and_empty_lists_are_refused() {
     assert!(ArrowBoard::from_cells(3, empty()).is_err());
     assert_refused(coin().walk(0, repeat(1)), "too many goals");
     assert_refused(coin().walk_from(repeat((0, 0.0)), [1]), "too many starts");
+    assert_refused(TransitionMatrix::from_weights(2, repeat((0, 0, 0.0))), "too many transitions");
+    assert_refused(TransitionMatrix::from_rates(2, repeat((0, 0, 1.0))), "too many transitions");
+    assert_refused(LabelledChain::from_weights(repeat((0, 0, 1.0))), "too many transitions");
+    assert_refused(LabelledChain::explore(0, 9, |_| repeat((0, 1.0))), "too many transitions");
     assert_refused(LabelledChain::new(coin(), 0..), "exactly 2 labels");
     assert_refused(LabelledChain::explore(0, 9, |_| (0..).map(|n| (n, 1.0))), "too many");
 }

@@ -185,6 +185,8 @@ impl<L: Hash + Eq + Debug> LabelledChain<L> {
         constructor: Constructor,
     ) -> Result<Self, MarkovError> {
         let (mut labels, mut numbered) = (Labels::default(), Vec::new());
+        let entries = entries.into_iter();
+        check_limit("transitions", entries.size_hint().0, MAX_TRANSITIONS)?;
         for (from, to, weight) in entries {
             check_limit("transitions", numbered.len() + 1, MAX_TRANSITIONS)?;
             numbered.push((intern(&mut labels, from)?, intern(&mut labels, to)?, weight));
@@ -202,7 +204,9 @@ impl<L: Hash + Eq + Debug> LabelledChain<L> {
         let (mut labels, mut entries) = (Labels::from_iter([start]), Vec::new());
         let (mut from, mut offered) = (0, 0);
         while from < check_found(labels.len())? {
-            for (to, weight) in moves(&labels[from]) {
+            let row = moves(&labels[from]).into_iter();
+            check_limit("transitions", row.size_hint().0, MAX_TRANSITIONS)?;
+            for (to, weight) in row {
                 offered = check_limit("transitions", offered + 1, MAX_TRANSITIONS)?;
                 if weight != 0.0 {
                     entries.push((from, intern(&mut labels, to)?, weight));
