@@ -85,7 +85,8 @@ impl Curve {
     fn new(game: &impl Game) -> Result<Self, PlotError> {
         let (analysis, law) = (Analysis::new(game)?, HittingLaw::new(game)?);
         let ends = analysis.hitting_probability()?;
-        if law.shortest().is_none() || ends == 0.0 {
+        // A smaller chance is not known to differ from 0.
+        if law.shortest().is_none() || ends < 1e-300 {
             return Err(PlotError::NeverEnds);
         }
         let mean = analysis.mean_given_hit()?;

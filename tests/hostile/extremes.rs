@@ -1,6 +1,6 @@
 //! Games with closed forms, each aimed at one way to lose digits.
 
-use boardmath::markov::distribution_after;
+use boardmath::markov::{distribution_after, stationary_distributions};
 use boardmath::prelude::*;
 
 use crate::assert_close;
@@ -141,4 +141,32 @@ fn a_stiff_board_with_a_large_die_is_answered() {
     let truth = (1..=rolls).map(|run| (sides as f64).powi(run as i32)).sum();
     assert_close(hitting_time(&board).unwrap(), truth);
     assert_close(Analysis::new(&board).unwrap().hitting_time().unwrap(), truth);
+}
+
+#[cfg(feature = "plot")]
+#[test]
+fn a_game_that_is_all_but_never_won_is_drawn_or_refused() {
+    for (chance, is_drawn) in [(1e-299, true), (1e-310, false), (5e-324, false)] {
+        let long_shot = chain(3, &[(0, 0, 1.0), (0, 1, 1.0), (0, 2, chance)]);
+        let picture = boardmath::plot::hitting_law(&long_shot.walk(0, [2]).unwrap(), "steps");
+        assert_eq!(picture.is_ok(), is_drawn);
+    }
+}
+
+#[test]
+fn stationary_shares_keep_their_digits_down_to_the_floor() {
+    // Two independent queues, in each of which a length is 2^20 times rarer than the one before.
+    let (room, load) = (60, 0.5f64.powi(20));
+    let moves = |from: usize| {
+        [1, room]
+            .into_iter()
+            .filter(move |step| from / step % room + 1 < room)
+            .flat_map(move |step| [(from, from + step, load), (from + step, from, 1.0)])
+    };
+    let queues = TransitionMatrix::from_rates(room * room, (0..room * room).flat_map(moves));
+    let shares = stationary_distributions(&queues.unwrap()).unwrap();
+    for (state, &share) in shares.iter().enumerate() {
+        let waiting = (state / room + state % room) as i32;
+        assert_close(share, (1.0 - load).powi(2) * load.powi(waiting));
+    }
 }

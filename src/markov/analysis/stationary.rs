@@ -2,16 +2,17 @@
 
 use ndarray::Array2;
 
-use super::STRICT;
+use super::{FLOORED, STRICT};
 use crate::markov::matrix::check_limit;
-use crate::markov::solve::{Side, System, Wide};
+use crate::markov::solve::{Need, Side, System, Wide};
 use crate::markov::structure::{Fate, Structure};
 use crate::markov::{Chain, MAX_DENSE_STATES, MarkovError, Solver, TransitionMatrix};
 
 /// One stationary distribution for each closed class, as the rows of a matrix, in the order of the
 /// classes' first states. Every stationary distribution is a mixture of these.
 ///
-/// Each entry is right to a relative 1e-9. For rates, it is the long-run share of time.
+/// Each entry is right to a relative 1e-9 or an absolute 1e-300. For rates, it is the long-run
+/// share of time.
 ///
 /// ```
 /// use boardmath::markov::{TransitionMatrix, stationary_distributions};
@@ -46,7 +47,12 @@ pub fn stationary_distributions(chain: &impl Chain) -> Result<Array2<f64>, Marko
     let members = classes.iter().flat_map(|members| members.iter().map(|&state| state as usize));
     let away = Structure::new(&matrix, members, &is_home);
     let system = System::new(&matrix, away.components(Fate::is_transient), Solver::Auto);
-    let inflows = system.solve(&matrix, Side::Inflow, |state| leaving[state], STRICT)?.values;
+    // An error is later multiplied by a state's time weight, and divided by at least its home's.
+    let homes = classes.iter().filter(|members| members.len() > 1).map(|members| members[0]);
+    let lightest = homes.map(|home| matrix.time_weight(home as usize)).fold(f64::MAX, f64::min);
+    let heaviest = (0..states).map(|state| matrix.time_weight(state)).fold(lightest, f64::max);
+    let need = Need { floor: 0.1 * FLOORED.floor * (lightest / heaviest), ..STRICT };
+    let inflows = system.solve(&matrix, Side::Inflow, |state| leaving[state], need)?.values;
 
     let mut distributions = Array2::zeros((classes.len(), states));
     for (mut row, members) in distributions.outer_iter_mut().zip(classes) {
