@@ -9,7 +9,9 @@ use plotters::style::text_anchor::HPos;
 use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, rgb, tick};
 use super::draw::{BLUE, INK, ORANGE, WIDTH, figure, printable};
 use super::{Picture, PlotError};
-use crate::markov::{Analysis, Game, HittingLaw, MAX_SQUARED_STATES, MarkovError};
+use crate::markov::{
+    Analysis, Chain, Game, HittingLaw, MAX_SQUARED_STATES, MarkovError, TransitionMatrix,
+};
 
 const HEIGHT: f64 = 470.0;
 
@@ -83,6 +85,10 @@ struct Curve {
 
 impl Curve {
     fn new(game: &impl Game) -> Result<Self, PlotError> {
+        // Read once, so that the mean and the law are of the same game.
+        let matrix = TransitionMatrix::of(game)?;
+        let goals = (0..matrix.state_count()).filter(|&state| game.is_goal(state));
+        let game = &matrix.walk_from(game.starts(), goals)?;
         let (analysis, law) = (Analysis::new(game)?, HittingLaw::new(game)?);
         let ends = analysis.hitting_probability()?;
         // A smaller chance is not known to differ from 0.
