@@ -100,6 +100,7 @@ macro_rules! calls {
 }
 
 fn game_calls<G: Game>() -> Vec<Call<G>> {
+    #[allow(unused_mut, reason = "features add calls")]
     let mut calls: Vec<Call<G>> = calls![game:
         hitting_time(game)?,
         hitting_times(game)?,
@@ -131,6 +132,7 @@ fn game_calls<G: Game>() -> Vec<Call<G>> {
 }
 
 fn board_calls<B: Board<Geometry: Geometry<Cell = [usize; 2]>>>() -> Vec<Call<B>> {
+    #[allow(unused_mut, reason = "features add calls")]
     let mut calls: Vec<Call<B>> = calls![board:
         board.length(),
         board.shortest_game(),
