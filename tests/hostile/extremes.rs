@@ -130,7 +130,6 @@ fn faint_moves_in_long_rows_reach_the_far_tail() {
 }
 
 #[test]
-#[ignore = "refused: its 20 million moves put the estimate of rounding past 1e-9"]
 fn a_stiff_board_with_a_large_die_is_answered() {
     // Only a run of twenty highest rolls wins: every other cell is a snake to cell 1.
     let (sides, rolls) = (1_000, 20);

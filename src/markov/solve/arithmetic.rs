@@ -81,6 +81,33 @@ impl Arithmetic for WideFloats {
     }
 }
 
+/// Arithmetic on unevaluated sums of two floats, which have twice the digits.
+#[derive(Debug)]
+pub(crate) struct DoubledFloats;
+
+impl Arithmetic for DoubledFloats {
+    type Value = (f64, f64);
+
+    fn zero(&self) -> (f64, f64) {
+        (0.0, 0.0)
+    }
+    fn one(&self) -> (f64, f64) {
+        (1.0, 0.0)
+    }
+    fn add(&self, a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+        let (high, lost) = two_sum(a.0, b.0);
+        two_sum(high, lost + a.1 + b.1)
+    }
+    fn mul(&self, a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+        let high = a.0 * b.0;
+        two_sum(high, a.0.mul_add(b.0, -high) + a.0 * b.1 + a.1 * b.0)
+    }
+    fn inverse(&self, a: (f64, f64)) -> Option<(f64, f64)> {
+        let high = Floats.inverse(a.0)?;
+        Some(two_sum(high, -high * (a.0.mul_add(high, -1.0) + a.1 * high)))
+    }
+}
+
 /// No numbers at all, for a dry run that only measures fill.
 #[derive(Debug)]
 pub(crate) struct Pattern;

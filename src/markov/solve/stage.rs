@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::anchors::Anchored;
-use super::arithmetic::Floats;
+use super::arithmetic::{DoubledFloats, Floats, SUM_ERROR};
 use super::block::{Block, Side};
 use super::certificate::{Certified, certify};
 use super::cost::{self, Outline};
@@ -36,7 +36,8 @@ pub(super) struct Stage {
 
 #[derive(Debug)]
 enum Prepared {
-    Rows(RowFactors<f64>),
+    /// The second factors are for when the first round too much, and cannot be certified.
+    Rows(RowFactors<f64>, OnceLock<Option<RowFactors<(f64, f64)>>>),
     Dense(FrontFactors),
     Fronts(FrontFactors),
     Iteration {
@@ -149,7 +150,8 @@ fn cheapest(block: &Block) -> Option<Prepared> {
 }
 
 fn rows(block: &Block, fill: Fill) -> Option<Prepared> {
-    RowFactors::new(&Floats, block, |weight| weight, fill).map(Prepared::Rows)
+    RowFactors::new(&Floats, block, |weight| weight, fill)
+        .map(|factors| Prepared::Rows(factors, OnceLock::new()))
 }
 
 /// Dense or sparse, whichever is cheaper, if that is within `worth`.
@@ -171,7 +173,7 @@ fn iteration(block: &Block, budget: usize) -> Option<Prepared> {
 impl Prepared {
     fn rounding(&self, block: &Block) -> f64 {
         match self {
-            Self::Rows(_) => elimination_error(block.len(), block.matrix.transition_count()),
+            Self::Rows(..) => elimination_error(block.len(), block.matrix.transition_count()),
             Self::Dense(_) | Self::Fronts(_) => elimination_error(block.len(), 0),
             _ => 0.0,
         }
@@ -207,8 +209,22 @@ impl Prepared {
             })
         };
         match self {
-            Self::Rows(factors) => {
-                eliminated(Method::RowElimination, &|x| factors.solve(&Floats, side, x))
+            Self::Rows(factors, doubled) => {
+                let part =
+                    eliminated(Method::RowElimination, &|x| factors.solve(&Floats, side, x))?;
+                if !verify || part.certified {
+                    return Some(part);
+                }
+                let doubled = doubled.get_or_init(|| {
+                    RowFactors::new(&DoubledFloats, block, |weight| (weight, 0.0), Fill::ANY)
+                });
+                let mut x: Vec<_> = load.iter().map(|&load| (load, 0.0)).collect();
+                doubled.as_ref()?.solve(&DoubledFloats, side, &mut x);
+                Some(Part {
+                    values: x.into_iter().map(|x| x.0).collect(),
+                    error: SUM_ERROR,
+                    ..part
+                })
             }
             Self::Dense(factors) => {
                 eliminated(Method::DenseElimination, &|x| factors.solve(side, x))
