@@ -186,7 +186,8 @@ impl TransitionMatrix {
             let room = MAX_TRANSITIONS - rows.entry_count();
             let total = rows.add_row(|targets, weights| {
                 let moves = row(state).into_iter();
-                check_transition_count(moves.size_hint().0)?;
+                // An endless row is read a little way, in case it has a more telling fault.
+                let room = if moves.size_hint().0 > room { room.min(1 << 20) } else { room };
                 for (count, (to, weight)) in moves.enumerate() {
                     if count >= room {
                         check_transition_count(usize::MAX)?;
