@@ -186,8 +186,7 @@ impl TransitionMatrix {
             let room = MAX_TRANSITIONS - rows.entry_count();
             let total = rows.add_row(|targets, weights| {
                 let moves = row(state).into_iter();
-                // An endless row is read a little way, in case it has a more telling fault.
-                let room = if moves.size_hint().0 > room { room.min(1 << 20) } else { room };
+                let room = room_for(&moves, room);
                 for (count, (to, weight)) in moves.enumerate() {
                     if count >= room {
                         check_transition_count(usize::MAX)?;
@@ -298,6 +297,13 @@ pub(super) fn is_move(
     } else {
         Err(MarkovError::BadWeight { from, to, weight })
     }
+}
+
+/// How many moves of a row to read. An endless one is read only a little way, in case it has a more
+/// telling fault.
+#[inline]
+pub(super) fn room_for(row: &impl Iterator, room: usize) -> usize {
+    if row.size_hint().0 > room { room.min(1 << 20) } else { room }
 }
 
 pub(super) fn check_state(state: usize, states: usize) -> Result<usize, MarkovError> {

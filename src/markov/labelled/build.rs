@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::{LabelledChain, Labels};
-use crate::markov::matrix::{check_limit, checked_state_count};
+use crate::markov::matrix::{check_limit, room_for, checked_state_count};
 use crate::markov::{Chain, MAX_TRANSITIONS, MarkovError, TransitionMatrix};
 
 type Entries = Vec<(usize, usize, f64)>;
@@ -205,7 +205,8 @@ impl<L: Hash + Eq + Debug> LabelledChain<L> {
         let (mut from, mut offered) = (0, 0);
         while from < check_found(labels.len())? {
             let row = moves(&labels[from]).into_iter();
-            check_limit("transitions", row.size_hint().0, MAX_TRANSITIONS)?;
+            // Moves that there is no room for count as offered already.
+            offered = MAX_TRANSITIONS - room_for(&row, MAX_TRANSITIONS - offered);
             for (to, weight) in row {
                 offered = check_limit("transitions", offered + 1, MAX_TRANSITIONS)?;
                 if weight != 0.0 {
