@@ -133,11 +133,18 @@ def brief(answer: str) -> str:
     return "another fraction" if "/" in answer else f"{float(answer):.6g}"
 
 
+def deviation(answer: str, reference: str) -> str:
+    """Blank within our own promise, where it could be either side's."""
+    if agree(answer, reference, OUR_TOLERANCE):
+        return ""
+    return f"{abs(float(answer) / float(reference) - 1):.0e}"
+
+
 def table_row(outcome: Outcome) -> list[str]:
     ours = outcome.ours
     wrong = ", ".join(f"{peer} ({brief(timing.answer)})" for peer, timing in outcome.wrong.items())
     if isinstance(ours, str):
-        return [outcome.case, ours, "", "", "", "", "", wrong]
+        return [outcome.case, ours, "", "", "", "", "", "", wrong]
     peer = min(outcome.right, key=lambda peer: outcome.right[peer].seconds, default=None)
     superlu = [outcome.right[peer].added_megabytes for peer in SUPERLU if peer in outcome.right]
     return [
@@ -145,6 +152,7 @@ def table_row(outcome: Outcome) -> list[str]:
         duration(ours.seconds) + ("" if outcome.is_confirmed else " (unconfirmed)"),
         peer or "none",
         duration(outcome.right[peer].seconds) if peer else "",
+        deviation(outcome.right[peer].answer, ours.answer) if peer else "",
         f"{figure(outcome.right[peer].seconds / ours.seconds)}x" if peer else "",
         f"{ours.added_megabytes:.0f} ({ours.total_megabytes:.0f})",
         f"{min(superlu):.0f}" if superlu else "",
@@ -153,7 +161,7 @@ def table_row(outcome: Outcome) -> list[str]:
 
 
 def print_table(outcomes: list[Outcome]) -> None:
-    header = ["Case", "boardmath", "Fastest right peer", "Its time", "Ratio"]
+    header = ["Case", "boardmath", "Fastest right peer", "Its time", "Its error", "Ratio"]
     rows = [[*header, "Our MB", "SuperLU MB", "Wrong peers"], *map(table_row, outcomes)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])

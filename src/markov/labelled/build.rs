@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::{LabelledChain, Labels};
-use crate::markov::matrix::{check_limit, room_for, checked_state_count};
+use crate::markov::matrix::{check_limit, checked_state_count, room_for};
 use crate::markov::{Chain, MAX_TRANSITIONS, MarkovError, TransitionMatrix};
 
 type Entries = Vec<(usize, usize, f64)>;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::vec;
 
 use super::vector::{add_multiple, dot, largest, vectorised};
+use crate::markov::sum::sum;
 use crate::threads::{self, cut};
 
 /// One run can shrink a residual by about this much before rounding takes over.
@@ -33,9 +34,9 @@ pub(super) fn bicgstab(
         return Some(x);
     }
     let target = (1.0 / unit).max(BEST_REDUCTION);
-    // Positive, like the slowest mode, and irregular, so that symmetry cannot cause a breakdown.
+    // Level, like the slowest mode, but a little irregular, so that symmetry cannot cause a breakdown.
     let scatter = |k: usize| f64::from((k as u32).wrapping_mul(0x9e37_79b9).wrapping_pow(3));
-    let shadow: Vec<f64> = (0..length).map(|k| 1.0 + scatter(k) / 2e9).collect();
+    let shadow: Vec<f64> = (0..length).map(|k| 1.0 + scatter(k) / 1e11).collect();
     r.iter_mut().for_each(|r| *r /= unit);
     let mut p = r.clone();
     let mut rho = dot(&shadow, &r);
@@ -115,6 +116,47 @@ pub(super) fn bicgstab(
     x.iter_mut().for_each(|x| *x *= unit);
     let size = norm(&x);
     (size > 0.0 && size.is_finite()).then_some(x)
+}
+
+/// Like [`bicgstab`], for an operator that nearly annihilates the positive vector `level`.
+///
+/// BiCGSTAB would spend a third of its steps on that one mode. So the solution is sought as `y` plus
+/// a multiple of `level`, which follows from the sum of `y`, and that makes the mode an ordinary one.
+pub(super) fn levelled_bicgstab(
+    mut operator: impl FnMut(&[f64], &mut [f64]),
+    r: Vec<f64>,
+    level: &[f64],
+    budget: &mut usize,
+) -> Option<Vec<f64>> {
+    let mut leak = vec![0.0; r.len()];
+    operator(level, &mut leak);
+    let total_leak = sum(&leak);
+    if total_leak * STIFFEST < sum(level) {
+        return None;
+    }
+    let height = |y: &[f64]| {
+        stretches(
+            y.len(),
+            [],
+            #[inline(always)]
+            |at, []| sum(&y[at]),
+        )
+        .sum::<f64>()
+            / total_leak
+    };
+    let levelled = |y: &[f64], result: &mut [f64]| {
+        let height = height(y);
+        operator(y, result);
+        let _ = stretches(
+            y.len(),
+            [result],
+            #[inline(always)]
+            |at, [result]| add_multiple(height, &leak[at], result),
+        );
+    };
+    let mut x = bicgstab(levelled, r, budget)?;
+    add_multiple(height(&x), level, &mut x);
+    Some(x)
 }
 
 /// Does `work` on every stretch of vectors of this `length`, with its part of each of `outputs`.

@@ -9,14 +9,17 @@ use std::ops::Range;
 
 use super::block::{Block, Side};
 use super::certificate::{Allowed, Certified, certify};
-use super::krylov::bicgstab;
+use super::krylov::{bicgstab, levelled_bicgstab};
 use super::segment::Segment;
-use super::vector::vectorised;
+use super::vector::{largest, vectorised};
 use crate::markov::sum::sum;
 use crate::threads;
 
 /// More segments would each need a copy of the values, and slow convergence down.
 const MOST_SEGMENTS: usize = 4;
+
+/// Units within this factor of each other count as even.
+const EVEN: f64 = 100.0;
 
 /// What sweeping a block needs to know of it.
 #[derive(Debug)]
@@ -103,10 +106,17 @@ impl Sweeps {
                 }
             }));
         }
+        // Where the units are about even, the least serves for all, and sweeps need not convert.
+        let free = || self.feedback.iter().map(|&state| !block.pinned[state as usize]);
+        let free_units = || units.iter().zip(free()).filter(|unit| unit.1).map(|unit| *unit.0);
+        let least = free_units().fold(f64::INFINITY, f64::min);
+        let is_even = side == Side::Ahead && (least..EVEN * least).contains(&largest(free_units()));
+        let (common, uneven) = if is_even { (least, None) } else { (1.0, Some(&units[..])) };
+
         let copies = if side == Side::Ahead { self.segments.len() } else { 1 };
         let mut copies: Vec<Vec<f64>> = (0..copies).map(|_| vec![0.0; block.len()]).collect();
         let mut sweep = |load: Option<&[f64]>, guesses: &[f64], mismatches: &mut [f64]| match side {
-            Side::Ahead => self.pull(block, load, (guesses, &units), &mut copies, mismatches),
+            Side::Ahead => self.pull(block, load, (guesses, uneven), &mut copies, mismatches),
             Side::Inflow => {
                 let flows = guesses.iter().zip(&units).map(|(guess, unit)| guess * unit);
                 let fed_back = self.push(block, load, flows, &mut copies[0]);
@@ -115,12 +125,17 @@ impl Sweeps {
                 }
             }
         };
-        let mut spare = vec![0.0; units.len()];
-        let mut first = spare.clone();
+        let (mut spare, mut first) = (vec![0.0; units.len()], vec![0.0; units.len()]);
         sweep(Some(load), &spare, &mut first);
-        first.iter_mut().for_each(|mismatch| *mismatch = -*mismatch);
-        let guesses =
-            bicgstab(|guesses, mismatches| sweep(None, guesses, mismatches), first, budget)?;
+        first.iter_mut().for_each(|mismatch| *mismatch /= -common);
+        let operator = |guesses: &[f64], mismatches: &mut [f64]| sweep(None, guesses, mismatches);
+        let mut guesses = if is_even {
+            // Where exits are rare, the slowest mode is the same value in every free state.
+            levelled_bicgstab(operator, first, &free().map(f64::from).collect::<Vec<_>>(), budget)?
+        } else {
+            bicgstab(operator, first, budget)?
+        };
+        guesses.iter_mut().for_each(|guess| *guess *= common);
         sweep(Some(load), &guesses, &mut spare);
 
         let (x, others) = copies.split_first_mut()?;
@@ -135,7 +150,7 @@ impl Sweeps {
         &self,
         block: &Block,
         load: Option<&[f64]>,
-        (guesses, units): (&[f64], &[f64]),
+        (guesses, units): (&[f64], Option<&[f64]>),
         copies: &mut [Vec<f64>],
         mut mismatches: &mut [f64],
     ) {
@@ -147,15 +162,25 @@ impl Sweeps {
             )
         });
         threads::map(jobs, |(segment, x, mismatches)| {
-            self.visit_feedback(0..units.len(), x, |k, x| *x = guesses[k] * units[k]);
+            match units {
+                Some(units) => {
+                    self.visit_feedback(0..guesses.len(), x, |k, x| *x = guesses[k] * units[k])
+                }
+                None => self.visit_feedback(0..guesses.len(), x, |k, x| *x = guesses[k]),
+            }
             match load {
                 _ if block.is_dense() => segment.pull_from_old(block, load, x),
                 Some(load) => segment.pull(block, load, x),
                 None => segment.pull(block, (), x),
             }
             let own = self.feedback_of(segment);
-            let (guesses, units) = (&guesses[own.clone()], &units[own.clone()]);
-            self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x / units[k]);
+            let guesses = &guesses[own.clone()];
+            match units.map(|units| &units[own.clone()]) {
+                Some(units) => {
+                    self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x / units[k])
+                }
+                None => self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x),
+            }
         });
     }
 
