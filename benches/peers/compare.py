@@ -53,7 +53,7 @@ WORKLOADS: dict[str, tuple[Callable[[int], w.Workload], tuple[str, ...]]] = {
     "layered-1e6": (lambda seed: w.layered(50_000, 20, seed), (NATURAL, COLAMD)),
     "hub-1e6": (lambda seed: w.hub(10**6, seed), (BICGSTAB,)),
     "shuffled-grid-500": (lambda seed: w.shuffled(w.lattice(500, 2, seed), seed), (COLAMD,)),
-    "shuffled-layered-1e6": (lambda seed: w.shuffled(w.layered(50_000, 20, seed), seed), (STORM,)),
+    "shuffled-layered-1e6": (lambda seed: w.shuffled(w.layered(50_000, 20, seed), seed), (COLAMD,)),
 }
 CASES = [*WORKLOADS, "dense-2000:elimination", "classic:cdf", "far-jumps-1e5:cdf", "classic:exact"]
 
