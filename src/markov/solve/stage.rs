@@ -92,7 +92,8 @@ impl Stage {
     /// `None` if no method gives a result that can be trusted in `f64`.
     pub(super) fn solve(&self, side: Side, load: &[f64], need: Need, verify: bool) -> Option<Part> {
         let solve = |prepared: &Prepared| prepared.solve(&self.block, side, load, need, verify);
-        if let Some(Some(fallback)) = self.fallback.get()
+        let known = self.fallback.get();
+        if let Some(Some(fallback)) = known
             && let Some(part) = solve(fallback)
         {
             return Some(part);
@@ -100,7 +101,7 @@ impl Stage {
         let chosen = self.chosen.as_ref()?;
         solve(chosen)
             .or_else(|| match chosen {
-                Prepared::Iteration { budget, .. } if self.fallback.get().is_none() => {
+                Prepared::Iteration { budget, .. } if known.is_none() => {
                     solve(self.fallback.get_or_init(|| self.prepare_fallback(*budget)).as_ref()?)
                 }
                 _ => None,
