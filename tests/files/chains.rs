@@ -155,3 +155,16 @@ fn names_stay_text() {
     assert_eq!(refusal(refused).1, Problem::RepeatedName("same".into()));
     assert_eq!(names(&read_chain(&path).unwrap()), awkward, "a refused write keeps the old file");
 }
+
+#[test]
+fn names_full_of_other_separators_come_back() {
+    let ring = (0..150).map(|state| (state, (state + 1) % 150, 1.0));
+    let chain = TransitionMatrix::from_weights(150, ring).unwrap();
+    let folder = Folder::new();
+    let path = folder.path("edges.csv");
+    for mark in [";", "\t", "\na\nb \"\t", "\n;\n;\n;"] {
+        let expected: Vec<String> = (0..150).map(|state| format!("({state}{mark}0)")).collect();
+        write_edge_list(&path, &chain, |state| &expected[state]).unwrap();
+        assert_eq!(names(&read_chain(&path).unwrap()), expected);
+    }
+}

@@ -78,6 +78,10 @@ impl<'a> Table<'a> {
 
 /// Titles and headers come first, so the last lines show the separator best.
 fn separator_of(text: &str) -> char {
+    // The header that we write settles it, whatever marks and line breaks the names below hold.
+    if text.starts_with("from,to,") {
+        return ',';
+    }
     let is_data = |line: &&str| !line.is_empty() && !line.starts_with(['#', '%', '`']);
     let sample: Vec<&str> =
         text.lines().rev().map(str::trim).filter(is_data).take(SAMPLE_ROWS).collect();
