@@ -168,3 +168,14 @@ fn names_full_of_other_separators_come_back() {
         assert_eq!(names(&read_chain(&path).unwrap()), expected);
     }
 }
+
+#[test]
+fn names_that_differ_only_in_case_come_back() {
+    let chain = TransitionMatrix::from_weights(3, [(0, 2, 1.0), (1, 2, 1.0)]).unwrap();
+    let folder = Folder::new();
+    let path = folder.path("edges.csv");
+    write_edge_list(&path, &chain, |state| ["Aa", "aA", "aa"][state]).unwrap();
+    let back = read_chain(&path).unwrap();
+    let game = back.walk(0, [names(&back).iter().position(|name| name == "aa").unwrap()]).unwrap();
+    assert_eq!((back.state_count(), hitting_time(&game)), (3, Ok(1.0)));
+}

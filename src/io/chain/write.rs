@@ -1,10 +1,11 @@
 //! Any chain as CSV or Matrix Market.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
 use super::matrix_market::BANNER;
-use super::names::{Names, escaped};
+use super::names::{Names, escaped, folded};
 use crate::io::error::{Fault, FileError, Problem};
 use crate::io::table::TableWriter;
 use crate::io::text::{extension, write_with};
@@ -81,13 +82,36 @@ pub fn write_edge_list<N: Display>(
         let mut table = TableWriter::new(b',');
         let is_rates = matrix.clock() == Clock::Rates;
         table.row(("from", "to", if is_rates { "rate" } else { "probability" }));
+        let seems_misspelt = seems_misspelt(&matrix, &names);
         for (from, cell) in cells.iter().enumerate() {
+            if seems_misspelt[from] {
+                table.row((cell, cell, 0.0));
+            }
             for (to, entry) in entries(&matrix, from)? {
                 table.row((cell, &cells[to], entry));
             }
         }
         Ok(table.finish())
     })
+}
+
+/// The states that the reader would take for slips of the hand, unless a row of 0 enters them: no
+/// move does, and their names look like others.
+fn seems_misspelt(matrix: &TransitionMatrix, names: &Names) -> Vec<bool> {
+    let mut is_entered = vec![false; names.len()];
+    let targets = (0..names.len()).flat_map(|state| matrix.row(state).0);
+    targets.for_each(|&to| is_entered[to as usize] = true);
+    let unentered = names.iter().zip(&is_entered).filter(|(_, is_entered)| !**is_entered);
+    let mut namesakes: HashMap<String, usize> =
+        unentered.map(|(name, _)| (folded(name), 0)).collect();
+    for name in names.iter() {
+        namesakes.entry(folded(name)).and_modify(|count| *count += 1);
+    }
+    names
+        .iter()
+        .zip(is_entered)
+        .map(|(name, is_entered)| !is_entered && namesakes[&folded(name)] > 1)
+        .collect()
 }
 
 fn matrix_market(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
