@@ -111,16 +111,18 @@ fn one_player(out: &mut dyn Write, board: &SnakesBoard) -> Outcome {
     let (analysis, law) = (Analysis::new(board)?, HittingLaw::new(board)?);
     writeln!(out, "\nOne player alone")?;
     let traps = board.trap_cells()?;
+    let finishes = analysis.hitting_probability()?;
     if traps.is_empty() {
         writeln!(out, "  mean           {} turns", figure(analysis.hitting_time()?, 6))?;
         writeln!(out, "  spread (s.d.)  {} turns", figure(analysis.variance()?.sqrt(), 4))?;
     } else {
         writeln!(out, "  may never finish, once on cell {}", listed(traps, ", "))?;
-        writeln!(out, "  finishes       {}%", figure(100.0 * analysis.hitting_probability()?, 6))?;
-        writeln!(out, "  mean if so     {} turns", figure(analysis.mean_given_hit()?, 6))?;
+        writeln!(out, "  finishes       {}%", figure(100.0 * finishes, 6))?;
+        writeln!(out, "Of the games that finish")?;
+        writeln!(out, "  mean           {} turns", figure(analysis.mean_given_hit()?, 6))?;
     }
     for (name, level) in [("5% finish by", 0.05), ("half by", 0.5), ("95% by", 0.95)] {
-        writeln!(out, "  {name:<14} {}", step("turn", law.quantile(level)))?;
+        writeln!(out, "  {name:<14} {}", step("turn", law.quantile(level * finishes)))?;
     }
     let shortest = board.shortest_game().unwrap_or_default();
     let turns = shortest.last().map_or(0, |roll| roll.turn);

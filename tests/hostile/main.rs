@@ -4,6 +4,8 @@ mod contracts;
 mod extremes;
 mod numbers;
 mod stiff;
+#[cfg(feature = "parallel")]
+mod threads;
 mod unbounded;
 
 /// How many generated cases to run: `BOARDMATH_CASES`, or else `usual`.

@@ -1,8 +1,7 @@
 //! The search on boards whose cells fit the bits of one integer: a whole ray is swept at once.
 
-use std::sync::OnceLock;
-
 use crate::arrow::{Arrow, Board, Coordinates, Geometry, Heading, Shape};
+use crate::threads::Shared;
 
 /// A set of cells, one bit for each.
 type Cells = u128;
@@ -21,8 +20,8 @@ impl Rays {
     #[inline]
     fn of<G: Geometry>(shape: Shape<G>) -> &'static Self {
         /// By size, then by a 1 followed by one bit for each axis, set if it wraps.
-        static KNOWN: [[OnceLock<Rays>; 2 << MAX_AXES]; MAX_SIZE / 2] =
-            [const { [const { OnceLock::new() }; 2 << MAX_AXES] }; MAX_SIZE / 2];
+        static KNOWN: [[Shared<Rays>; 2 << MAX_AXES]; MAX_SIZE / 2] =
+            [const { [const { Shared::new() }; 2 << MAX_AXES] }; MAX_SIZE / 2];
         let geometry =
             Shape::<G>::axes().fold(1, |bits, axis| 2 * bits + usize::from(G::wraps(axis)));
         KNOWN[shape.size() / 2 - 1][geometry].get_or_init(|| Self::new(shape))

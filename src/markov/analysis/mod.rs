@@ -8,7 +8,7 @@ mod variance;
 mod visits;
 
 use std::borrow::Cow;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use ndarray::Array1;
 
@@ -19,6 +19,7 @@ use super::solve::{Need, PROMISED_ERROR, Side, Solution, System, Wide};
 use super::structure::{Fate, Structure};
 use super::walk::start_distribution;
 use super::{Chain, Game, MarkovError, Report, Solver, TransitionMatrix};
+use crate::threads::Shared;
 
 /// For a solution that is itself the answer.
 const DIRECT: Need =
@@ -56,15 +57,15 @@ pub struct Analysis<'a> {
     starts: Vec<(usize, Wide)>,
     structure: Structure,
     solver: Solver,
-    live: OnceLock<System>,
-    transient: OnceLock<System>,
+    live: Shared<System>,
+    transient: Shared<System>,
     times: Cached,
     chances: Cached,
     inflows: Cached,
     report: Mutex<Report>,
 }
 
-type Cached = OnceLock<Result<Solution, MarkovError>>;
+type Cached = Shared<Result<Solution, MarkovError>>;
 
 impl<'a> Analysis<'a> {
     /// Reads a game and works out its structure. Equations are solved when a question needs them.

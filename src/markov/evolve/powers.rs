@@ -4,14 +4,12 @@
 //! double with each squaring, and swamp the answer near the power 1e16. That the rescaled powers
 //! keep their accuracy is observed against 1,200-bit arithmetic, not proved.
 
-use std::sync::OnceLock;
-
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis};
 
 use super::{CERTAIN, flushed, for_each_row, sum};
 use crate::markov::{Chain, TransitionMatrix};
-use crate::threads;
+use crate::threads::{self, Shared};
 
 /// The most states for which a long horizon is reached by squaring the matrix.
 pub const MAX_SQUARED_STATES: usize = 2_560;
@@ -27,7 +25,7 @@ const BAND_ROWS: usize = 256;
 /// The powers 1, 64, 64², … of one matrix, each computed when it is first needed.
 #[derive(Debug, Clone, Default)]
 pub(in crate::markov) struct Ladder {
-    rungs: [OnceLock<Array2<f64>>; RUNGS],
+    rungs: [Shared<Array2<f64>>; RUNGS],
 }
 
 /// A matrix with its ladder.

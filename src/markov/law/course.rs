@@ -1,7 +1,5 @@
 //! A game cut down to what its hitting time depends on.
 
-use std::sync::OnceLock;
-
 use super::LawPoint;
 use super::outcome::Outcome;
 use super::tail::Tail;
@@ -11,6 +9,7 @@ use crate::markov::evolve::{
 use crate::markov::reach::Reach;
 use crate::markov::structure::Fate;
 use crate::markov::{Chain, Clock, MarkovError, TransitionMatrix};
+use crate::threads::Shared;
 
 /// The states that follow those in play. All goals become `JUST_WON`, and all states that cannot
 /// reach a goal `JUST_LOST`. Each leads on to an absorbing twin, so that one vector holds both
@@ -27,11 +26,11 @@ pub(super) struct Course {
     pub(super) starts: Vec<(usize, f64)>,
     /// How many states are in play. They keep the game's order, and with it any regular pattern.
     pub(super) in_play: usize,
-    stepper: OnceLock<Stepper>,
+    stepper: Shared<Stepper>,
     ladder: Ladder,
-    outcome: OnceLock<Option<Outcome>>,
+    outcome: Shared<Option<Outcome>>,
     /// Left here by the first question that steps far enough.
-    pub(super) settled_tail: OnceLock<Tail>,
+    pub(super) settled_tail: Shared<Tail>,
 }
 
 impl Course {

@@ -1,7 +1,5 @@
 //! One block with the method chosen for it, and the method to fall back on.
 
-use std::sync::OnceLock;
-
 use super::anchors::Anchored;
 use super::arithmetic::{DoubledFloats, Floats, SUM_ERROR};
 use super::block::{Block, Side};
@@ -14,6 +12,7 @@ use super::rows::Fill;
 use super::sweeps::Sweeps;
 use super::{Need, elimination_error};
 use crate::markov::{Method, Solver};
+use crate::threads::Shared;
 
 /// An iteration may take this many times the sweeps that were expected of it.
 const PATIENCE: usize = 12;
@@ -31,13 +30,13 @@ pub(super) struct Stage {
     solver: Solver,
     chosen: Option<Prepared>,
     /// For when an iteration fails.
-    fallback: OnceLock<Option<Prepared>>,
+    fallback: Shared<Option<Prepared>>,
 }
 
 #[derive(Debug)]
 enum Prepared {
     /// The second factors are for when the first round too much, and cannot be certified.
-    Rows(RowFactors<f64>, OnceLock<Option<RowFactors<(f64, f64)>>>),
+    Rows(RowFactors<f64>, Shared<Option<RowFactors<(f64, f64)>>>),
     Dense(FrontFactors),
     Fronts(FrontFactors),
     Iteration {
@@ -71,7 +70,7 @@ impl Stage {
                 })
             }
         };
-        Self { block, solver, chosen, fallback: OnceLock::new() }
+        Self { block, solver, chosen, fallback: Shared::new() }
     }
 
     /// The most states of small components to put in one stage. LAPACK gets each alone, as its
@@ -152,7 +151,7 @@ fn cheapest(block: &Block) -> Option<Prepared> {
 
 fn rows(block: &Block, fill: Fill) -> Option<Prepared> {
     RowFactors::new(&Floats, block, |weight| weight, fill)
-        .map(|factors| Prepared::Rows(factors, OnceLock::new()))
+        .map(|factors| Prepared::Rows(factors, Shared::new()))
 }
 
 /// Dense or sparse, whichever is cheaper, if that is within `worth`.

@@ -1,7 +1,6 @@
 //! The equations of a set of transient states, solved stage by stage.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::arithmetic::WideFloats;
 use super::block::{Block, Side, positions};
@@ -15,6 +14,7 @@ use super::vector::largest;
 use super::{PROMISED_ERROR, Wide, elimination_error, lost_to_underflow, weight_spread};
 use crate::markov::sum::sum;
 use crate::markov::{Chain, MarkovError, Method, Report, Solver, TransitionMatrix};
+use crate::threads::Shared;
 
 /// Components of up to this many states share a stage with their small neighbours.
 const SMALL_COMPONENT: usize = 32;
@@ -54,8 +54,8 @@ pub(crate) struct System {
     /// Each unknown's total weight.
     totals: Vec<f64>,
     /// The most steps that a walk is expected to spend among the unknowns.
-    longest_stay: OnceLock<Option<f64>>,
-    wide: OnceLock<Option<(Vec<u32>, RowFactors<Wide>)>>,
+    longest_stay: Shared<Option<f64>>,
+    wide: Shared<Option<(Vec<u32>, RowFactors<Wide>)>>,
 }
 
 #[derive(Debug)]

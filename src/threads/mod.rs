@@ -1,11 +1,15 @@
 //! The one place that knows whether there are threads.
 
+mod shared;
+
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
+
+pub(crate) use shared::Shared;
 
 /// How many pieces of work can run at once.
 pub(crate) fn count() -> usize {
@@ -22,8 +26,8 @@ pub(crate) fn map<T: Send, U: Send>(
 ) -> Vec<U> {
     let items: Vec<T> = items.into_iter().collect();
     #[cfg(feature = "parallel")]
-    if items.len() > 1 {
-        return items.into_par_iter().map(work).collect();
+    if items.len() > 1 && count() > 1 {
+        return shared::on_pool(|| items.into_par_iter().map(work).collect());
     }
     items.into_iter().map(work).collect()
 }
@@ -57,7 +61,7 @@ pub(crate) fn cut(range: Range<usize>, length: usize) -> impl Iterator<Item = Ra
 pub(crate) fn within_pool<R: Send>(forks: bool, work: impl FnOnce() -> R + Send) -> R {
     match forks {
         #[cfg(feature = "parallel")]
-        true => rayon::scope(|_| work()),
+        true if count() > 1 => shared::on_pool(work),
         _ => work(),
     }
 }
