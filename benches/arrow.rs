@@ -110,7 +110,7 @@ fn petgraph_search(criterion: &mut Criterion) {
 /// The chance of winning and the mean given a win, for the player who moves at random.
 fn random_player(criterion: &mut Criterion) {
     fn questions(board: &impl Board) -> (f64, f64) {
-        let player = Analysis::new(board).unwrap();
+        let player = Analysis::new(&board.random_player()).unwrap();
         (player.hitting_probability().unwrap(), player.mean_given_hit().unwrap())
     }
     let plane = ArrowBoard::solvable(101).unwrap().seeded(1);

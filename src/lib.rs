@@ -17,6 +17,10 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod error;
+mod graph;
+mod linear;
+mod memory;
+mod numeric;
 mod random;
 mod threads;
 

@@ -8,10 +8,7 @@ pub type Cell<B> = <<B as Board>::Geometry as Geometry>::Cell;
 /// An arrow board. A move goes from a cell to any cell that its arrow points at, and a game is won
 /// on reaching the goal.
 ///
-/// Implement [`shape`](Self::shape) and [`arrow`](Self::arrow) to get the rest. Every board is also
-/// a Markov [`Game`](crate::markov::Game), for a player who moves at random. That player can
-/// nearly always reach a dead end, so [`hitting_time`](crate::markov::hitting_time) is infinite: the
-/// [guide](crate::guide::arrow_boards) shows the mean given a win.
+/// Implement [`shape`](Self::shape) and [`arrow`](Self::arrow) to get the rest.
 ///
 /// ```
 /// use boardmath::arrow::{Plane, Shape};
@@ -161,5 +158,25 @@ pub trait Board {
         goal: Cell<Self>,
     ) -> Result<Between<'_, Self>, ArrowError> {
         Between::new(self, start, goal)
+    }
+
+    /// The board as a Markov [`Game`](crate::markov::Game), for a player who picks uniformly among
+    /// the legal moves. The built-in boards are such games as they are.
+    ///
+    /// On nearly every random flat board that player can reach a dead end, so the mean time is
+    /// infinite. Ask for the chance of winning, and for the mean given a win.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let board = ArrowBoard::solvable(11)?.seeded(1);
+    /// assert_eq!(hitting_time(&board)?, f64::INFINITY);
+    /// assert!(hitting_probability(&board)? < 1.0);
+    /// let moves = Analysis::new(&board.random_player())?.mean_given_hit()?;
+    /// assert!(moves.is_finite() && Some(moves as usize) >= board.length());
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    fn random_player(&self) -> Between<'_, Self> {
+        Between::fixed(self)
     }
 }

@@ -1,7 +1,6 @@
-//! The rules of play, and the player who moves at random.
+//! The rules of play.
 
 use super::{Arrow, ArrowError, Board, Cell, Geometry, Heading, Shape};
-use crate::markov::{Chain, Game};
 
 /// How a legal sequence of moves stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,44 +78,4 @@ pub(super) fn play<B: Board + ?Sized>(board: &B, cells: &[Cell<B>]) -> Result<Ou
     } else {
         Outcome::Unfinished
     })
-}
-
-/// The player picks uniformly among the legal moves. States are the numbers that
-/// [`Shape::index_of`] gives to cells.
-impl<B: Board> Chain for B {
-    fn state_count(&self) -> usize {
-        self.shape().cell_count()
-    }
-
-    #[inline]
-    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
-        let shape = self.shape();
-        self.moves(shape.cell_at(state)).map(move |to| (shape.index_of(to), 1.0))
-    }
-}
-
-/// On nearly every random flat board the random player can reach a dead end, so the mean time is
-/// infinite. Ask for the chance of winning, and for the mean given a win.
-///
-/// ```
-/// use boardmath::prelude::*;
-///
-/// let board = ArrowBoard::solvable(11)?.seeded(1);
-/// assert_eq!(hitting_time(&board)?, f64::INFINITY);
-/// assert!(hitting_probability(&board)? < 1.0);
-/// let moves = Analysis::new(&board)?.mean_given_hit()?;
-/// assert!(moves.is_finite() && Some(moves as usize) >= board.length());
-/// # Ok::<(), boardmath::Error>(())
-/// ```
-impl<B: Board> Game for B {
-    fn start(&self) -> usize {
-        let shape = self.shape();
-        shape.index_of(shape.start())
-    }
-
-    #[inline]
-    fn is_goal(&self, state: usize) -> bool {
-        let shape = self.shape();
-        state == shape.index_of(shape.goal())
-    }
 }

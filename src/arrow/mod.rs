@@ -21,6 +21,7 @@ mod graph;
 mod grid;
 pub(crate) mod hash;
 mod long;
+mod random_player;
 mod search;
 mod shape;
 mod symmetry;

@@ -1,7 +1,7 @@
 //! Communicating classes and their periods.
 
-use super::components::Components;
-use super::{Chain, Clock, MarkovError, TransitionMatrix};
+use super::error::MarkovError;
+use super::model::{Chain, Duration, Fate, LabelledChain, Problem, check_state};
 
 /// A chain's communicating classes: the largest sets of states that can all reach each other.
 ///
@@ -19,9 +19,9 @@ use super::{Chain, Clock, MarkovError, TransitionMatrix};
 /// # Ok::<(), boardmath::Error>(())
 /// ```
 #[derive(Debug, Clone)]
-pub struct Classes {
+pub struct Classes<S = usize> {
     /// The states, class after class.
-    members: Vec<usize>,
+    members: Vec<S>,
     classes: Vec<Record>,
     class_of: Vec<u32>,
 }
@@ -29,9 +29,9 @@ pub struct Classes {
 /// One of a chain's [`Classes`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Class<'a> {
-    /// Its states, in increasing order.
-    pub states: &'a [usize],
+pub struct Class<'a, S = usize> {
+    /// Its states, in the chain's order.
+    pub states: &'a [S],
     /// Whether no move leaves it. Its states are then recurrent, and otherwise transient.
     pub is_closed: bool,
     /// The greatest common divisor of the lengths of its cycles: 1 if it is aperiodic. `None` for
@@ -54,37 +54,35 @@ impl Classes {
     /// # Errors
     /// If the chain is malformed.
     pub fn new(chain: &impl Chain) -> Result<Self, MarkovError> {
-        let matrix = TransitionMatrix::of(chain)?;
-        let states = matrix.state_count();
-        let components = Components::new(&matrix, 0..states, |_| false);
-        let mut search =
-            Search { matrix: &matrix, depths: vec![UNSEEN; states], queue: Vec::new() };
+        Ok(Self::of_problem(&Problem::of_chain(chain)?))
+    }
 
-        let mut members = Vec::with_capacity(states);
-        let mut classes = Vec::with_capacity(components.count());
-        let mut class_of = vec![0; states];
-        for class in components.iter().rev() {
-            let component = components.of(class[0] as usize);
-            let (is_closed, period) = search.examine(class[0], |to| components.of(to) == component);
-            let period = if matrix.clock() == Clock::Steps { period } else { 0 };
-            let (first_member, size) = (members.len() as u32, class.len() as u32);
-            for &state in class {
-                members.push(state as usize);
-                class_of[state as usize] = classes.len() as u32;
+    fn of_problem(problem: &Problem) -> Self {
+        let (fates, states) = (problem.fates(), problem.setup.places().len());
+        let mut depths = vec![UNSEEN; problem.len()];
+        let (mut members, mut classes, mut class_of) =
+            (Vec::with_capacity(states), Vec::new(), vec![0; states]);
+        for class in fates.components(|_| true) {
+            let first = members.len();
+            members
+                .extend(class.iter().filter_map(|&place| problem.setup.own_state(place as usize)));
+            members[first..].iter().for_each(|&state| class_of[state] = classes.len() as u32);
+            if members.len() > first {
+                let has_steps =
+                    class.iter().all(|&s| problem.duration(s as usize) != Duration::Exponential);
+                classes.push(Record {
+                    first_member: first as u32,
+                    size: (members.len() - first) as u32,
+                    is_closed: fates.of(class[0] as usize) == Fate::Trapped,
+                    period: if has_steps {
+                        period(problem, class[0] as usize, &mut depths)
+                    } else {
+                        0
+                    },
+                });
             }
-            classes.push(Record { first_member, size, is_closed, period });
         }
-        Ok(Self { members, classes, class_of })
-    }
-
-    /// How many classes there are. An irreducible chain has one.
-    pub fn count(&self) -> usize {
-        self.classes.len()
-    }
-
-    /// The classes, in such an order that no move leads to an earlier one.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Class<'_>> + Clone {
-        self.classes.iter().map(|record| self.class(record))
+        Self { members, classes, class_of }
     }
 
     /// The class that holds `state`.
@@ -92,11 +90,23 @@ impl Classes {
     /// # Errors
     /// If the chain has no such state.
     pub fn of(&self, state: usize) -> Result<Class<'_>, MarkovError> {
-        let state = super::matrix::check_state(state, self.class_of.len())?;
+        let state = check_state(state, self.class_of.len())?;
         Ok(self.class(&self.classes[self.class_of[state] as usize]))
     }
+}
 
-    fn class(&self, record: &Record) -> Class<'_> {
+impl<S> Classes<S> {
+    /// How many classes there are. An irreducible chain has one.
+    pub fn count(&self) -> usize {
+        self.classes.len()
+    }
+
+    /// The classes, in such an order that no move leads to an earlier one.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Class<'_, S>> + Clone {
+        self.classes.iter().map(|record| self.class(record))
+    }
+
+    fn class(&self, record: &Record) -> Class<'_, S> {
         Class {
             states: &self.members[record.first_member as usize..][..record.size as usize],
             is_closed: record.is_closed,
@@ -105,43 +115,54 @@ impl Classes {
     }
 }
 
-const UNSEEN: u32 = u32::MAX;
-
-/// A breadth-first search, whose memory serves one class after another.
-struct Search<'a> {
-    matrix: &'a TransitionMatrix,
-    depths: Vec<u32>,
-    queue: Vec<u32>,
+impl<L> LabelledChain<L> {
+    /// The chain's communicating classes, by label.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let chain = LabelledChain::from_weights([("new", "on", 1.0), ("on", "off", 1.0), ("off", "on", 1.0)])?;
+    /// let classes = chain.classes()?;
+    /// let closed: Vec<_> = classes.iter().filter(|class| class.is_closed).collect();
+    /// assert_eq!(closed[0].states, [&"on", &"off"]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Classes::new`].
+    pub fn classes(&self) -> Result<Classes<&L>, MarkovError> {
+        let Classes { members, classes, class_of } = Classes::new(self.matrix())?;
+        let members = members.into_iter().filter_map(|state| self.label(state)).collect();
+        Ok(Classes { members, classes, class_of })
+    }
 }
 
-impl Search<'_> {
-    /// Whether the class of `root` is closed, and its period or 0. The period is the greatest
-    /// common divisor of how far each move falls short of going one level deeper.
-    fn examine(&mut self, root: u32, is_member: impl Fn(usize) -> bool) -> (bool, u32) {
-        if self.matrix.row(root as usize).0.is_empty() {
-            return (true, 1);
-        }
-        let (mut is_closed, mut period) = (true, 0);
-        self.depths[root as usize] = 0;
-        self.queue.clear();
-        self.queue.push(root);
-        let mut next = 0;
-        while let Some(&state) = self.queue.get(next) {
-            let deeper = self.depths[state as usize] + 1;
-            for &to in self.matrix.row(state as usize).0 {
-                if !is_member(to as usize) {
-                    is_closed = false;
-                } else if self.depths[to as usize] == UNSEEN {
-                    self.depths[to as usize] = deeper;
-                    self.queue.push(to);
-                } else if period != 1 {
-                    period = gcd(deeper - self.depths[to as usize], period);
-                }
-            }
-            next += 1;
-        }
-        (is_closed, period)
+pub(super) const UNSEEN: u32 = u32::MAX;
+
+/// The period of the class of `root`, or 0 if it has no cycle that takes time. It is the greatest
+/// common divisor of how far each move misses the `depths`, in steps, that a search gives its ends.
+pub(super) fn period(problem: &Problem, root: usize, depths: &mut [u32]) -> u32 {
+    if problem.rows().targets(root).is_empty() {
+        return 1;
     }
+    let (fates, mut period, mut waiting) = (problem.fates(), 0, vec![root]);
+    depths[root] = 0;
+    while let Some(state) = waiting.pop() {
+        let deeper = depths[state] + problem.duration(state).steps();
+        for (to, _) in problem.rows().moves(state).filter(|&(to, _)| fates.are_connected(to, root))
+        {
+            if depths[to] == UNSEEN {
+                depths[to] = deeper;
+                waiting.push(to);
+            } else {
+                period = gcd(deeper.abs_diff(depths[to]), period);
+            }
+        }
+        if period == 1 {
+            break;
+        }
+    }
+    period
 }
 
 fn gcd(a: u32, b: u32) -> u32 {

@@ -1,4 +1,5 @@
-use super::Solver;
+use crate::linear::{Attempt, Failure, Solver};
+use crate::memory::OutOfMemory;
 
 /// Why a chain was refused, or a question about it has no trustworthy answer.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -79,13 +80,58 @@ pub enum MarkovError {
     },
     /// No method reached the promised accuracy within its limits of work and memory.
     #[error(
-        "{states} states could not be solved to a relative 1e-9 by Solver::{solver:?}: the chain is too stiff for its size"
+        "{states} states could not be solved to a relative 1e-9 by Solver::{solver:?}: {}",
+        attempts.iter().map(Attempt::to_string).collect::<Vec<_>>().join("; ")
     )]
+    #[non_exhaustive]
     Unsolved {
         /// How many unknowns there were.
         states: usize,
         /// The solver in use.
         solver: Solver,
+        /// What was tried, in order, and why each failed.
+        attempts: Vec<Attempt>,
+    },
+    /// The system would not provide the memory that the work needs.
+    #[error("out of memory: the work needs about {} MB more", bytes / 1_000_000)]
+    OutOfMemory {
+        /// The size of the request that failed.
+        bytes: usize,
+    },
+    /// Some [instant](crate::markov::Duration::Instant) states lead only to each other.
+    #[error(
+        "state {state} takes no time, and nor does any state that can follow it: play would never go on"
+    )]
+    TimelessCycle {
+        /// One of them. In a chain with a detail, it is a state of that.
+        state: usize,
+    },
+    /// A chain's [`detail`](crate::markov::Chain::detail) does not match it.
+    #[error("the chain has {states} states, but {timed} states of its detail take time")]
+    DetailMismatch {
+        /// How many states the chain has.
+        states: usize,
+        /// How many states of its detail are not instant.
+        timed: usize,
+    },
+    /// A matrix of one step was asked of a chain with [instant](crate::markov::Duration::Instant)
+    /// states.
+    #[error("some states take no time, so the chain's moves are not steps")]
+    InstantStates,
+    /// An exact answer was asked of weights that have been rounded.
+    #[error(
+        "no answer is exact, as some weights have been rounded: use whole numbers whose products stay below 2^53, and let a wrapper forward `Chain::detail`"
+    )]
+    RoundedWeights,
+    /// Another error, in a chain with labels.
+    #[error("{cause} (state {state} is {label})")]
+    AtLabel {
+        /// The number by which the cause names a state.
+        state: usize,
+        /// That state's label, as `Debug` prints it.
+        label: String,
+        /// What is wrong.
+        cause: Box<MarkovError>,
     },
     /// The answer is finite, but too large for `f64`.
     #[error("the answer is finite, but larger than f64 holds")]
@@ -196,4 +242,34 @@ pub enum MarkovError {
         /// The last step computed.
         reached: u64,
     },
+}
+
+impl MarkovError {
+    pub(crate) fn unsolved(Failure { states, attempts }: Failure, solver: Solver) -> Self {
+        Self::Unsolved { states, solver, attempts }
+    }
+
+    /// The same error, naming its states by `label`.
+    pub(crate) fn in_labels(self, label: impl Fn(usize) -> String) -> Self {
+        match self {
+            Self::BadWeight { from, to, weight } => {
+                Self::LabelledBadWeight { from: label(from), to: label(to), weight }
+            }
+            Self::RowSum { row, sum } => Self::LabelledRowSum { label: label(row), sum },
+            Self::WeightOverflow { state } => Self::LabelledWeightOverflow { label: label(state) },
+            Self::BadStartWeight { state, .. }
+            | Self::BadReward { state, .. }
+            | Self::UndefinedReward { state }
+            | Self::TimelessCycle { state } => {
+                Self::AtLabel { state, label: label(state), cause: Box::new(self) }
+            }
+            other => other,
+        }
+    }
+}
+
+impl From<OutOfMemory> for MarkovError {
+    fn from(OutOfMemory(bytes): OutOfMemory) -> Self {
+        Self::OutOfMemory { bytes }
+    }
 }

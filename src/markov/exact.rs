@@ -17,7 +17,8 @@
 //! A whole number up to 2⁵³ is itself, so a fair die is exactly 1/6. Any other weight is read as
 //! the number that rounds to it and is shortest to write, as a fraction, a decimal or in binary:
 //! `1.0 / 3.0` is 1/3, `0.3` is 3/10 and `1e-20` is 10⁻²⁰. A weight that your own code has rounded
-//! more than once, such as `0.1 + 0.2`, cannot be recovered: use whole numbers there.
+//! more than once, such as `0.1 + 0.2`, cannot be recovered: use whole numbers there. A
+//! weight above 2⁵³ that is long in every notation has been rounded, and is refused.
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
@@ -25,28 +26,29 @@ use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 /// A fraction of any size, in lowest terms, from the `dashu-ratio` crate.
 pub use dashu_ratio::RBig as Fraction;
 
-pub use super::solve::modular::MAX_EXACT_WORK;
+use super::error::MarkovError;
+use super::model::{Chain, Duration, Fate, Game, Label, Labels, Problem, Scope};
+use crate::linear::modular::{MAX_EXACT_WORK, WholeRow, solve_exactly};
 
-use super::solve::modular::{WholeRow, solve_exactly};
-use super::structure::{Fate, Structure};
-use super::walk::checked_starts;
-use super::{Chain, Clock, Game, MarkovError, TransitionMatrix};
+/// The largest whole number up to which `f64` holds them all.
+const WHOLE: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// A larger number that takes more bits than this to write was not typed in, but computed.
+const TYPED_BITS: usize = 44;
 
 /// The mean time until the goal is hit, or `None` if it is infinite, as the goal can be missed.
 /// The [module's docs](self) have an example.
 ///
 /// # Errors
-/// If the game breaks the contract of its traits, or the answer takes over [`MAX_EXACT_WORK`].
-pub fn hitting_time(game: &impl Game) -> Result<Option<Fraction>, MarkovError> {
-    if let Some(refined) = game.refined()? {
-        return hitting_time(&refined.walk(game)?);
-    }
-    let (matrix, structure, starts) = read_from_starts(game)?;
-    if starts.iter().any(|start| structure.fate(start.0).can_miss()) {
-        return Ok(None);
-    }
-    let states: Vec<usize> = starts.iter().map(|start| start.0).collect();
-    Ok(Some(mix(&starts, solve(&matrix, &structure, Fate::Surely, &states)?)))
+/// If the game breaks the contract of its traits, its weights have been rounded, or the answer
+/// takes over 3e9 multiplications of machine words, which is about half a minute.
+pub fn hitting_time<L: Label>(game: &impl Game<L>) -> Result<Option<Fraction>, MarkovError> {
+    Labels::ask(game.label_table(), read(game), |_, problem| {
+        if problem.can_miss() {
+            return Ok(None);
+        }
+        Ok(Some(mix(&problem, solve(&problem, Scope::Reached, Fate::Surely, &starts(&problem))?)?))
+    })
 }
 
 /// Like [`hitting_time`], from every state.
@@ -62,16 +64,16 @@ pub fn hitting_time(game: &impl Game) -> Result<Option<Fraction>, MarkovError> {
 ///
 /// # Errors
 /// As [`hitting_time`].
-pub fn hitting_times(game: &impl Game) -> Result<Vec<Option<Fraction>>, MarkovError> {
-    if let Some(refined) = game.refined()? {
-        let times = hitting_times(&refined.walk(game)?)?;
-        return Ok(refined.own(|state| times[state].clone()).collect());
-    }
-    let matrix = TransitionMatrix::of(game)?;
-    let states: Vec<usize> = (0..matrix.state_count()).collect();
-    let structure = Structure::of_game(game, &matrix, states.iter().copied());
-    let times = solve(&matrix, &structure, Fate::Surely, &states)?.into_iter().enumerate();
-    Ok(times.map(|(state, time)| (!structure.fate(state).can_miss()).then_some(time)).collect())
+pub fn hitting_times<L: Label>(
+    game: &impl Game<L>,
+) -> Result<L::List<Option<Fraction>>, MarkovError> {
+    Labels::ask(game.label_table(), read(game), |labels, problem| {
+        let states: Vec<usize> = problem.setup.places().collect();
+        let times = solve(&problem, Scope::All, Fate::Surely, &states)?.into_iter().zip(states);
+        let times =
+            times.map(|(time, state)| (!problem.fates().of(state).can_miss()).then_some(time));
+        Ok(L::list(labels, times.collect()))
+    })
 }
 
 /// The chance that the goal is ever hit.
@@ -87,74 +89,96 @@ pub fn hitting_times(game: &impl Game) -> Result<Vec<Option<Fraction>>, MarkovEr
 ///
 /// # Errors
 /// As [`hitting_time`].
-pub fn hitting_probability(game: &impl Game) -> Result<Fraction, MarkovError> {
-    if let Some(refined) = game.refined()? {
-        return hitting_probability(&refined.walk(game)?);
-    }
-    let (matrix, structure, starts) = read_from_starts(game)?;
-    let states: Vec<usize> = starts.iter().map(|start| start.0).collect();
-    let chances = solve(&matrix, &structure, Fate::Maybe, &states)?.into_iter().zip(states);
-    let chances = chances
-        .map(|(chance, s)| if structure.fate(s).can_miss() { chance } else { Fraction::ONE });
-    Ok(mix(&starts, chances))
+pub fn hitting_probability<L: Label>(game: &impl Game<L>) -> Result<Fraction, MarkovError> {
+    Labels::ask(game.label_table(), read(game), |_, problem| {
+        let states = starts(&problem);
+        let chances =
+            solve(&problem, Scope::Reached, Fate::Maybe, &states)?.into_iter().zip(states);
+        let fates = problem.fates();
+        mix(
+            &problem,
+            chances.map(|(chance, s)| if fates.of(s).can_miss() { chance } else { Fraction::ONE }),
+        )
+    })
 }
 
-type Read<'a> = (std::borrow::Cow<'a, TransitionMatrix>, Structure, Vec<(usize, f64)>);
+fn read<L>(game: &impl Game<L>) -> Result<Problem, MarkovError> {
+    let detail = game.detail();
+    if detail.as_ref().map_or_else(|| game.has_rounded_weights(), Chain::has_rounded_weights) {
+        return Err(MarkovError::RoundedWeights);
+    }
+    Problem::of_game(game)
+}
 
-fn read_from_starts(game: &impl Game) -> Result<Read<'_>, MarkovError> {
-    let matrix = TransitionMatrix::of(game)?;
-    let starts = checked_starts(game.starts(), matrix.state_count())?;
-    let structure = Structure::of_game(game, &matrix, starts.iter().map(|start| start.0));
-    Ok((matrix, structure, starts))
+fn starts(problem: &Problem) -> Vec<usize> {
+    problem.starts.iter().map(|start| start.0).collect()
 }
 
 /// The time from the states that hit surely, or the chance from those that maybe do. It is 0 from
 /// any other of the states `wanted`.
 fn solve(
-    matrix: &TransitionMatrix,
-    structure: &Structure,
+    problem: &Problem,
+    scope: Scope,
     unknown: Fate,
     wanted: &[usize],
 ) -> Result<Vec<Fraction>, MarkovError> {
+    let (rows, fates) = (problem.rows(), problem.fates());
+    let unknowns = fates.components(|fate| fate == unknown).flatten().copied();
     let unknowns: Vec<u32> =
-        structure.components(|fate| fate == unknown).flatten().copied().collect();
+        unknowns.filter(|&state| fates.is_within(scope, state as usize)).collect();
+    let weights = unknowns.iter().flat_map(|&state| rows.row(state as usize).1);
+    weights.copied().try_for_each(check_not_rounded)?;
     let whole_row = |state| {
-        let (targets, weights) = matrix.row(state);
+        let (targets, weights) = rows.row(state);
         let (weights, scale) = whole_numbers(weights);
-        let load = match (unknown, matrix.clock()) {
-            (Fate::Surely, _) if matrix.is_instant(state) => UBig::ZERO,
-            (Fate::Surely, Clock::Rates) => scale,
-            (Fate::Surely, Clock::Steps) => weights.iter().sum(),
+        let rhs = match (unknown, problem.duration(state)) {
+            (Fate::Surely, Duration::Instant) => UBig::ZERO,
+            (Fate::Surely, Duration::Exponential) => scale,
+            (Fate::Surely, Duration::Step) => weights.iter().sum(),
             _ => {
-                let wins = |to: &u32| !structure.fate(*to as usize).can_miss();
-                targets
-                    .iter()
-                    .zip(&weights)
-                    .filter(|(to, _)| wins(to))
+                let moves = targets.iter().zip(&weights);
+                moves
+                    .filter(|(to, _)| !fates.of(**to as usize).can_miss())
                     .map(|(_, weight)| weight)
                     .sum()
             }
         };
-        WholeRow { weights, load }
+        WholeRow { weights, rhs }
     };
-    let solution = solve_exactly(matrix, &unknowns, whole_row, wanted)?;
+    let what = "multiplications for an exact answer";
+    let solution = solve_exactly(rows, &unknowns, whole_row, wanted)
+        .ok_or(MarkovError::TooLarge { what, limit: MAX_EXACT_WORK })?;
     let over =
         |numerator: UBig| Fraction::from_parts(numerator.into(), solution.denominator.clone());
     Ok(solution.numerators.into_iter().map(over).collect())
 }
 
-fn mix(starts: &[(usize, f64)], values: impl IntoIterator<Item = Fraction>) -> Fraction {
+/// The mean of `values`, one for each start.
+fn mix(
+    problem: &Problem,
+    values: impl IntoIterator<Item = Fraction>,
+) -> Result<Fraction, MarkovError> {
     let (mut total, mut weights) = (Fraction::ZERO, Fraction::ZERO);
-    for (weight, value) in starts.iter().map(|start| intended(start.1)).zip(values) {
+    for (&(_, weight), value) in problem.setup.starts.iter().zip(values) {
+        check_not_rounded(weight)?;
+        let (_, weight) = intended(weight);
         total += value * &weight;
         weights += weight;
     }
-    total / weights
+    Ok(total / weights)
+}
+
+fn check_not_rounded(weight: f64) -> Result<(), MarkovError> {
+    if weight > WHOLE && intended(weight).0 > TYPED_BITS {
+        Err(MarkovError::RoundedWeights)
+    } else {
+        Ok(())
+    }
 }
 
 /// The weights times their least common denominator, and that.
 fn whole_numbers(weights: &[f64]) -> (Vec<UBig>, UBig) {
-    let fractions: Vec<Fraction> = weights.iter().map(|&weight| intended(weight)).collect();
+    let fractions: Vec<Fraction> = weights.iter().map(|&weight| intended(weight).1).collect();
     let denominators = fractions.iter().map(Fraction::denominator);
     let scale = denominators.fold(UBig::ONE, |scale, next| next / (&scale).gcd(next) * scale);
     let whole =
@@ -162,10 +186,11 @@ fn whole_numbers(weights: &[f64]) -> (Vec<UBig>, UBig) {
     (fractions.iter().map(whole).collect(), scale)
 }
 
-/// The number that a positive, finite weight most likely stands for.
-fn intended(weight: f64) -> Fraction {
-    if weight.fract() == 0.0 && weight <= 2f64.powi(53) {
-        return Fraction::from(weight as u64);
+/// The number that a positive, finite weight most likely stands for, after the bits that it takes
+/// to write.
+fn intended(weight: f64) -> (usize, Fraction) {
+    if weight.fract() == 0.0 && weight <= WHOLE {
+        return (0, Fraction::from(weight as u64));
     }
     let binary = Fraction::try_from(weight).ok().map(|fraction| {
         let digits = fraction.numerator().unsigned_abs();
@@ -179,5 +204,5 @@ fn intended(weight: f64) -> Fraction {
         (fraction.numerator().bit_len() + fraction.denominator().bit_len(), fraction)
     });
     let candidates = [simplest, decimal, binary].into_iter().flatten();
-    candidates.min_by_key(|(bits, _)| *bits).map_or(Fraction::ZERO, |(_, fraction)| fraction)
+    candidates.min_by_key(|(bits, _)| *bits).unwrap_or_default()
 }

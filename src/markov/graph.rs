@@ -2,7 +2,8 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Chain, Clock, MarkovError, TransitionMatrix};
+use super::error::MarkovError;
+use super::model::{Chain, Duration, TransitionMatrix, matrix_of};
 
 /// The chain as a petgraph graph.
 ///
@@ -25,10 +26,10 @@ use super::{Chain, Clock, MarkovError, TransitionMatrix};
 ///
 /// # Errors
 /// If the chain is malformed.
-pub fn transition_graph(chain: &impl Chain) -> Result<DiGraph<usize, f64>, MarkovError> {
-    let matrix = TransitionMatrix::of(chain)?;
-    let has_steps = matrix.clock() == Clock::Steps;
-    let mut graph = DiGraph::with_capacity(matrix.state_count(), matrix.transition_count());
+pub fn transition_graph<L>(chain: &impl Chain<L>) -> Result<DiGraph<usize, f64>, MarkovError> {
+    let matrix = matrix_of(chain)?;
+    crate::memory::check(matrix.rows.entry_count(), 3 * size_of::<f64>())?;
+    let mut graph = DiGraph::with_capacity(matrix.state_count(), matrix.rows.entry_count());
     for state in 0..matrix.state_count() {
         graph.add_node(state);
     }
@@ -36,6 +37,7 @@ pub fn transition_graph(chain: &impl Chain) -> Result<DiGraph<usize, f64>, Marko
     let mut moves = Vec::new();
     for from in 0..matrix.state_count() {
         distinct_moves(&matrix, from, &mut moves);
+        let has_steps = matrix.duration(from) != Duration::Exponential;
         if !has_steps {
             moves.retain(|&(to, _)| to != from);
         } else if moves.is_empty() {

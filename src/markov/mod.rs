@@ -17,51 +17,44 @@
 //! step by step. The [guide](crate::guide::markov_chains) has a tour.
 
 mod analysis;
-mod chain;
 mod classes;
-mod components;
 mod error;
 mod evolve;
 #[cfg(feature = "exact")]
 pub mod exact;
 mod graph;
-mod labelled;
 mod law;
-mod matrix;
-mod reach;
-mod refined;
-mod report;
+mod long_run;
+mod means;
+mod model;
+mod reward;
 mod simulate;
-mod solve;
 #[cfg(feature = "lapack")]
 mod spectrum;
-mod storage;
-mod structure;
-mod sum;
-mod walk;
 
-pub use analysis::{
-    Analysis, hitting_probability, hitting_time, hitting_times, stationary_distributions,
-};
-pub use chain::{Chain, Clock, Game};
+pub use analysis::Analysis;
 pub use classes::{Class, Classes};
-pub(crate) use components::Components;
 pub use error::MarkovError;
 pub use evolve::{
-    MAX_DENSE_STATES, MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power,
+    MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power, step_matrix,
     transition_matrix,
 };
 #[cfg(feature = "files")]
 pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
-pub use labelled::LabelledChain;
 pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub(crate) use law::{LEVEL_SLACK, checked_level};
-pub use matrix::{MAX_STATES, MAX_TRANSITIONS, TransitionMatrix};
-pub(crate) use reach::trap_states;
-pub(crate) use refined::Refined;
-pub use report::{Method, Report, Solver};
+pub use long_run::{mean_passage_times, mean_return_times, stationary_distributions};
+pub(crate) use means::Equations;
+pub use means::{hitting_probability, hitting_time, hitting_times};
+pub use model::{
+    ByLabel, Chain, Clock, Duration, Game, Label, LabelledChain, Labels, MAX_DENSE_STATES,
+    MAX_STATES, MAX_TRANSITIONS, Numbered, TransitionMatrix, Unlabelled, Walk,
+};
+pub(crate) use model::{Fate, Problem, forward_chain, matrix_of, whole_step};
+pub use reward::Reward;
 pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
 #[cfg(feature = "lapack")]
 pub use spectrum::{MAX_SPECTRUM_STATES, eigenvalues, spectral_gap, tail_decay_rate};
-pub use walk::Walk;
+
+pub use crate::linear::{Attempt, Cause, Method, Report, Solver};

@@ -3,13 +3,15 @@
 use ndarray::{Array2, Axis};
 use ndarray_linalg::{EigVals, c64};
 
-use super::components::Components;
-use super::matrix::check_limit;
-use super::reach::require_steps;
-use super::solve::PROMISED_ERROR;
-use super::structure::{Fate, Structure};
-use super::walk::start_distribution;
-use super::{Analysis, Chain, Classes, Clock, Game, MarkovError, TransitionMatrix};
+use super::analysis::Analysis;
+use super::classes::Classes;
+use super::error::MarkovError;
+use super::model::{
+    Chain, Clock, Durations, Fate, Game, Problem, Scope, Setup, TransitionMatrix, check_limit,
+    matrix_of,
+};
+use crate::graph::Components;
+use crate::numeric::PROMISED_ERROR;
 
 /// The most states of one communicating class whose eigenvalues are computed.
 pub const MAX_SPECTRUM_STATES: usize = 5_000;
@@ -32,8 +34,8 @@ pub const MAX_SPECTRUM_STATES: usize = 5_000;
 /// # Errors
 /// For a chain of rates, a chain that breaks the contract of [`Chain`], or a class of more than
 /// [`MAX_SPECTRUM_STATES`] states.
-pub fn eigenvalues(chain: &impl Chain) -> Result<Vec<c64>, MarkovError> {
-    spectrum(&*TransitionMatrix::of(chain)?, |matrix| matrix)
+pub fn eigenvalues<L>(chain: &impl Chain<L>) -> Result<Vec<c64>, MarkovError> {
+    spectrum(&matrix_of(chain)?, |matrix| matrix)
 }
 
 /// 1 less the second largest modulus of an eigenvalue: how fast the chain forgets its start.
@@ -51,10 +53,10 @@ pub fn eigenvalues(chain: &impl Chain) -> Result<Vec<c64>, MarkovError> {
 ///
 /// # Errors
 /// As [`eigenvalues`], and [`MarkovError::UnstableEigenvalue`] if rounding decides the gap.
-pub fn spectral_gap(chain: &impl Chain) -> Result<f64, MarkovError> {
-    let matrix = TransitionMatrix::of(chain)?;
-    require_steps(&*matrix)?;
-    let classes = Classes::new(&*matrix)?;
+pub fn spectral_gap<L>(chain: &impl Chain<L>) -> Result<f64, MarkovError> {
+    let matrix = matrix_of(chain)?;
+    matrix.require_whole_steps()?;
+    let classes = Classes::new(&matrix)?;
     let closed: Vec<_> = classes.iter().filter(|class| class.is_closed).collect();
     if closed.len() > 1 || closed.iter().any(|class| class.period > Some(1)) {
         return Ok(0.0);
@@ -89,13 +91,17 @@ pub fn spectral_gap(chain: &impl Chain) -> Result<f64, MarkovError> {
 /// # Errors
 /// As [`Analysis`], for a class of more than [`MAX_SPECTRUM_STATES`] states, and
 /// [`MarkovError::UnstableEigenvalue`] if rounding decides the rate.
-pub fn tail_decay_rate(game: &impl Game) -> Result<f64, MarkovError> {
-    let matrix = TransitionMatrix::of(game)?;
-    let starts = start_distribution(game, matrix.state_count())?;
-    let structure = Structure::of_game(game, &matrix, starts.iter().map(|start| start.0));
+pub fn tail_decay_rate<L>(game: &impl Game<L>) -> Result<f64, MarkovError> {
+    let problem = Problem::new(matrix_of(game)?, Setup::of_game(game, None::<&TransitionMatrix>)?)?;
+    let (matrix, fates) = (&problem.matrix, problem.fates());
+    if !matches!(matrix.durations, Durations::All(_)) {
+        return Err(MarkovError::InstantStates);
+    }
     let mut slowest = f64::INFINITY;
-    for members in structure.components(Fate::is_live) {
-        let class = class_alone(&matrix, members)?;
+    for members in
+        fates.components(Fate::is_live).filter(|m| fates.is_within(Scope::Reached, m[0] as usize))
+    {
+        let class = class_alone(matrix, members)?;
         let inner: Vec<usize> = (0..members.len()).collect();
         let visits = Analysis::new(&class.walk(0, [members.len()])?)?.fundamental_matrix()?;
         let visits = visits.select(Axis(0), &inner).select(Axis(1), &inner);
@@ -130,10 +136,10 @@ fn confirmed(value: impl Fn(Arrange) -> Result<f64, MarkovError>) -> Result<f64,
 }
 
 fn spectrum(matrix: &TransitionMatrix, arrange: Arrange) -> Result<Vec<c64>, MarkovError> {
-    require_steps(matrix)?;
+    matrix.require_whole_steps()?;
     let states = matrix.state_count();
     let mut values = Vec::with_capacity(states);
-    for members in Components::new(matrix, 0..states, |_| false).iter() {
+    for members in Components::new(states, 0..states, |state| matrix.rows.targets(state)).iter() {
         values.extend(solved(&arrange(probabilities(&class_alone(matrix, members)?)))?);
     }
     values.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.re.total_cmp(&a.re)));
@@ -147,15 +153,15 @@ fn class_alone(
 ) -> Result<TransitionMatrix, MarkovError> {
     let size =
         check_limit("states in a class for its eigenvalues", members.len(), MAX_SPECTRUM_STATES)?;
-    Ok(matrix
-        .renumbered(members, |state| members.binary_search(&(state as u32)).unwrap_or(size) as u32))
+    let index = |state| members.binary_search(&(state as u32)).unwrap_or(size) as u32;
+    Ok(TransitionMatrix::new(matrix.rows.renumbered(members, index), matrix.durations.clone()))
 }
 
 /// The chances of the moves within a class.
 fn probabilities(class: &TransitionMatrix) -> Array2<f64> {
     let size = class.state_count() - 1;
     let mut chances = Array2::zeros((size, size));
-    for (state, &total) in class.totals()[..size].iter().enumerate() {
+    for (state, &total) in class.rows.totals()[..size].iter().enumerate() {
         chances[[state, state]] = if total == 0.0 { 1.0 } else { 0.0 };
         for (to, weight) in class.transitions(state).into_iter().filter(|&(to, _)| to < size) {
             chances[[state, to]] += weight / total;

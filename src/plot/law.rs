@@ -10,7 +10,7 @@ use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, 
 use super::draw::{BLUE, INK, ORANGE, WIDTH, figure, printable};
 use super::{Picture, PlotError};
 use crate::markov::{
-    Analysis, Chain, Game, HittingLaw, MAX_SQUARED_STATES, MarkovError, TransitionMatrix,
+    Equations, Game, HittingLaw, Label, MAX_SQUARED_STATES, MarkovError, Problem, Solver,
 };
 
 const HEIGHT: f64 = 470.0;
@@ -42,7 +42,7 @@ const MOST_WALKED_IF_LARGE: u64 = 2_000_000;
 ///
 /// # Errors
 /// If the goal cannot be reached, or the game's mean or its law cannot be computed.
-pub fn hitting_law(game: &impl Game, unit: &str) -> Result<Picture, PlotError> {
+pub fn hitting_law<L: Label>(game: &impl Game<L>, unit: &str) -> Result<Picture, PlotError> {
     let unit = printable(unit);
     let curve = Curve::new(game)?;
     let body = render(HEIGHT, |area| {
@@ -84,12 +84,9 @@ struct Curve {
 }
 
 impl Curve {
-    fn new(game: &impl Game) -> Result<Self, PlotError> {
-        // Read once, so that the mean and the law are of the same game.
-        let matrix = TransitionMatrix::of(game)?;
-        let goals = (0..matrix.state_count()).filter(|&state| game.is_goal(state));
-        let game = &matrix.walk_from(game.starts(), goals)?;
-        let (analysis, law) = (Analysis::new(game)?, HittingLaw::new(game)?);
+    fn new<L>(game: &impl Game<L>) -> Result<Self, PlotError> {
+        let analysis = Equations::new(Problem::of_game(game)?, Solver::Auto);
+        let law = HittingLaw::of(&analysis.problem)?;
         let ends = analysis.hitting_probability()?;
         // A smaller chance is not known to differ from 0.
         if law.shortest().is_none() || ends < 1e-300 {

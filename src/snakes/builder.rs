@@ -79,9 +79,6 @@ impl SnakesBuilder {
     /// Sets the rolls after which the player rolls again in the same turn, even if the roll was
     /// blocked and did not move.
     ///
-    /// With no penalty a turn can end far away, which on a large board makes its law costly: see
-    /// [`MAX_FOLLOWED_ROLLS`](super::MAX_FOLLOWED_ROLLS).
-    ///
     /// ```
     /// use boardmath::{prelude::*, snakes::ThirdInARow};
     ///

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::SnakesError;
 use super::error::check_limit;
+use crate::numeric::Doubled;
 
 /// The highest number that a die may show.
 pub const MAX_FACE: usize = 100_000;
@@ -16,12 +17,20 @@ pub const MAX_FACE_PAIRS: usize = 10_000_000;
 /// What a player rolls: a fair or weighted die, a spinner, or the sum of several dice.
 ///
 /// The default is one fair six-sided die. Fair dice also parse from text: `d6`, `2d6`, `d4+d8`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Die {
     /// Ascending, and the last is above 0.
     faces: Vec<usize>,
     /// Positive, and as given: whole numbers stay whole for exact arithmetic.
     weights: Vec<f64>,
+    /// Whether adding up faces or dice has rounded some weight.
+    is_rounded: bool,
+}
+
+impl PartialEq for Die {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.faces, &self.weights) == (&other.faces, &other.weights)
+    }
 }
 
 impl Die {
@@ -41,7 +50,7 @@ impl Die {
     /// If a weight is negative, infinite or NaN, a face is past [`MAX_FACE`], or no face above 0
     /// has a positive weight.
     pub fn new(faces: impl IntoIterator<Item = (usize, f64)>) -> Result<Self, SnakesError> {
-        let mut merged = BTreeMap::new();
+        let (mut merged, mut is_rounded) = (BTreeMap::new(), false);
         for (index, (face, weight)) in faces.into_iter().enumerate() {
             check_limit("faces above 0", index, MAX_FACE)?;
             check_limit("pips on a face", face, MAX_FACE)?;
@@ -49,11 +58,11 @@ impl Die {
                 return Err(SnakesError::BadFaceWeight { face, weight });
             }
             if weight > 0.0 {
-                *merged.entry(face).or_insert(0.0) += weight;
+                is_rounded |= !add_exactly(merged.entry(face).or_insert(0.0), weight);
             }
         }
         let (faces, weights) = merged.into_iter().unzip();
-        let die = Self { faces, weights };
+        let die = Self { faces, weights, is_rounded };
         if die.highest() == 0 {
             return Err(SnakesError::DieCannotMove);
         }
@@ -88,7 +97,7 @@ impl Die {
     /// If there are no dice, or their sum is past [`MAX_FACE`], [`MAX_FACE_PAIRS`] or the range of
     /// `f64`.
     pub fn sum(dice: impl IntoIterator<Item = Self>) -> Result<Self, SnakesError> {
-        let mut sum = Self { faces: vec![0], weights: vec![1.0] };
+        let mut sum = Self { faces: vec![0], weights: vec![1.0], is_rounded: false };
         let mut pairs = 0_usize;
         for die in dice {
             pairs = pairs.saturating_add(sum.faces.len().saturating_mul(die.faces.len()));
@@ -99,16 +108,21 @@ impl Die {
     }
 
     fn plus(&self, other: &Self) -> Result<Self, SnakesError> {
-        let mut sums = BTreeMap::new();
+        let (mut sums, mut is_rounded) = (BTreeMap::new(), self.is_rounded || other.is_rounded);
         for (face, weight) in self.faces() {
             for (other_face, other_weight) in other.faces() {
-                *sums.entry(face + other_face).or_insert(0.0) += weight * other_weight;
+                let product = Doubled::product(weight, other_weight);
+                is_rounded |= weight != 1.0
+                    && other_weight != 1.0
+                    && !is_exact([weight, other_weight], product);
+                is_rounded |=
+                    !add_exactly(sums.entry(face + other_face).or_insert(0.0), product.high);
             }
         }
         if !sums.values().all(|weight: &f64| weight.is_normal()) {
             return Err(SnakesError::WeightsOutOfRange);
         }
-        Self::new(sums)
+        Ok(Self { is_rounded, ..Self::new(sums)? })
     }
 
     /// The faces that can come up, in ascending order, each with its weight.
@@ -119,6 +133,10 @@ impl Die {
     /// The chance of rolling `face`.
     pub fn probability(&self, face: usize) -> f64 {
         self.faces.binary_search(&face).map_or(0.0, |at| self.weights[at] / self.total_weight())
+    }
+
+    pub(super) fn is_rounded(&self) -> bool {
+        self.is_rounded
     }
 
     pub(super) fn shows(&self, face: usize) -> bool {
@@ -153,6 +171,21 @@ impl Die {
     }
 }
 
+/// Adds `weight` to `sum`, and says whether that is exact.
+fn add_exactly(sum: &mut f64, weight: f64) -> bool {
+    let (before, after) = (*sum, Doubled::sum(*sum, weight));
+    *sum = after.high;
+    before == 0.0 || is_exact([before, weight], after)
+}
+
+/// Whether nothing was lost, and no number stands for a decimal or a fraction that it only rounds:
+/// each is a whole number that `f64` holds, or has few binary digits, as 0.25 has.
+fn is_exact([a, b]: [f64; 2], result: Doubled) -> bool {
+    let is_binary =
+        |x: f64| x.fract() == 0.0 && x <= 2f64.powi(53) || x.to_bits().trailing_zeros() >= 32;
+    result.low == 0.0 && [a, b, result.high].into_iter().all(is_binary)
+}
+
 impl FromStr for Die {
     type Err = SnakesError;
 
@@ -177,6 +210,6 @@ fn count_and_sides(text: &str) -> Option<(usize, usize)> {
 
 impl Default for Die {
     fn default() -> Self {
-        Self { faces: (1..=6).collect(), weights: vec![1.0; 6] }
+        Self { faces: (1..=6).collect(), weights: vec![1.0; 6], is_rounded: false }
     }
 }

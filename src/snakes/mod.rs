@@ -17,7 +17,6 @@ mod builder;
 mod design;
 mod die;
 mod error;
-mod long_turn;
 mod race;
 mod roll;
 mod rules;
@@ -33,7 +32,6 @@ pub use design::{
 };
 pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS};
 pub use error::SnakesError;
-pub use long_turn::MAX_FOLLOWED_ROLLS;
 pub use race::{MAX_PLAYERS, MAX_SUMMED_TURNS, Race, RaceLength};
 pub use roll::MAX_ROLLS_PER_TURN;
 pub use rules::{ChainedJumps, Overshoot, ThirdInARow};

@@ -55,6 +55,16 @@ impl SnakesBoard {
     /// Plays one roll from a position before the goal.
     #[inline]
     pub(super) fn play(&self, from: Position, face: usize) -> Outcome {
+        self.play_with(from, face, |cell| self.landings[cell] as usize)
+    }
+
+    /// Like [`play`](Self::play), as if the cell that the roll counts to had no jump.
+    pub(super) fn play_without_jump(&self, from: Position, face: usize) -> Outcome {
+        self.play_with(from, face, |cell| cell)
+    }
+
+    #[inline(always)]
+    fn play_with(&self, from: Position, face: usize, jump: impl Fn(usize) -> usize) -> Outcome {
         let rules = &self.rules;
         let face_rolls_again = holds(&rules.roll_again_on, face);
         let streak = if face_rolls_again && self.has_penalty() { from.streak + 1 } else { 0 };
@@ -64,7 +74,7 @@ impl SnakesBoard {
             return Outcome { landed: None, to, then: Then::EndTurn };
         }
         let landed = self.count_out(from.cell, face);
-        let cell = landed.map_or(from.cell, |cell| self.landings[cell] as usize);
+        let cell = landed.map_or(from.cell, jump);
         let arrives_on = |cells: &[usize]| landed.is_some() && holds(cells, cell);
         let (then, streak) = if cell == rules.cells {
             (Then::EndTurn, 0)

@@ -1,8 +1,8 @@
 //! The board as a chain whose step is a turn.
 
-use super::SnakesBoard;
+use super::board::SnakesBoard;
 use super::roll::{Outcome, Position, Then};
-use crate::markov::{Chain, Game, MarkovError, Refined};
+use crate::markov::{Chain, Duration, Game, whole_step};
 
 impl Chain for SnakesBoard {
     #[inline]
@@ -21,13 +21,12 @@ impl Chain for SnakesBoard {
         Moves { targets, weights, blocked_at: state, listed: Vec::new() }
     }
 
-    #[inline]
-    fn refined(&self) -> Result<Option<Refined>, MarkovError> {
-        self.can_roll_again().then(|| self.roll_by_roll()).transpose()
+    fn detail(&self) -> Option<impl Chain> {
+        self.can_roll_again().then(|| RollByRoll::new(self))
     }
 
-    fn check_readable(&self) -> Result<(), MarkovError> {
-        if self.can_roll_again() { self.check_long_turns() } else { Ok(()) }
+    fn has_rounded_weights(&self) -> bool {
+        self.die().is_rounded() || self.can_roll_again()
     }
 }
 
@@ -48,49 +47,92 @@ impl SnakesBoard {
     fn list_turn(&self, state: usize) -> Vec<(usize, f64)> {
         if let Some(wait) = state.checked_sub(self.cells() + 1) {
             self.miss_turn_cells().get(wait).map(|&cell| (cell, 1.0)).into_iter().collect()
-        } else if state < self.cells() && self.can_roll_again() {
-            self.long_turn(state)
+        } else if self.can_roll_again() {
+            // The builder has checked that turns end.
+            let rolls = RollByRoll::new(self);
+            let ends = whole_step(&rolls, rolls.place(state), usize::MAX).unwrap_or_default();
+            ends.into_iter().map(|(place, weight)| (rolls.own_state(place), weight)).collect()
         } else {
             let outcomes = self.outcomes(Position::on(state));
             outcomes.map(|(outcome, weight)| (self.state_after(outcome), weight)).collect()
         }
     }
 
-    /// Each cell has a state for the start of a turn, one for a missed turn, and then one for each
-    /// position within a turn. So neighbours stay close, and elimination cheap.
-    fn roll_by_roll(&self) -> Result<Refined, MarkovError> {
-        let (missed, within) = (1, 1 + usize::from(!self.miss_turn_cells().is_empty()));
-        let stride = within + self.streaks();
-        let after = move |Outcome { to, then, .. }| {
-            to.cell * stride
-                + match then {
-                    Then::EndTurn => 0,
-                    Then::MissTurn => missed,
-                    Then::RollAgain => within + to.streak,
-                }
-        };
-        let row = |state: usize| {
-            let (cell, kind) = (state / stride, state % stride);
-            let waits = kind > 0 && (kind < within || cell == self.cells());
-            let from = Position { cell, streak: kind.saturating_sub(within) };
-            let rolls = (!waits).then(|| self.outcomes(from)).into_iter().flatten();
-            rolls
-                .map(move |(outcome, weight)| (after(outcome), weight))
-                .chain(waits.then_some((cell * stride, 1.0)))
-        };
-        let waiting = self.miss_turn_cells().iter().map(|cell| cell * stride + missed);
-        let places = (0..=self.cells()).map(|cell| cell * stride).chain(waiting);
-        Refined::new((self.cells() + 1) * stride, row, places)
-    }
-
     /// The state in which a turn's last roll leaves the player.
-    pub(super) fn state_after(&self, outcome: Outcome) -> usize {
+    #[inline]
+    fn state_after(&self, outcome: Outcome) -> usize {
         let cell = outcome.to.cell;
         if outcome.then == Then::MissTurn {
             self.cells() + 1 + self.miss_turn_cells().partition_point(|&other| other < cell)
         } else {
             cell
         }
+    }
+}
+
+/// The board's detail. Each cell has its own state, which takes the turn, and then an instant one for
+/// each position from which a player rolls there. So neighbours stay close, and elimination cheap.
+struct RollByRoll<'a> {
+    board: &'a SnakesBoard,
+    /// A cell has `1 << shift` states.
+    shift: u32,
+}
+
+impl<'a> RollByRoll<'a> {
+    fn new(board: &'a SnakesBoard) -> Self {
+        Self { board, shift: (board.streaks() + 1).ilog2() }
+    }
+
+    /// How many states the cells have. Those in which a turn is missed follow.
+    #[inline]
+    fn on_cells(&self) -> usize {
+        (self.board.cells() + 1) << self.shift
+    }
+
+    #[inline]
+    fn place(&self, state: usize) -> usize {
+        let cells = state.min(self.board.cells() + 1);
+        (cells << self.shift) + state - cells
+    }
+
+    fn own_state(&self, place: usize) -> usize {
+        (place.min(self.on_cells()) >> self.shift) + place.saturating_sub(self.on_cells())
+    }
+}
+
+impl Chain for RollByRoll<'_> {
+    fn state_count(&self) -> usize {
+        self.place(self.board.state_count())
+    }
+
+    #[inline]
+    fn transitions(&self, place: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        let (board, cell) = (self.board, place >> self.shift);
+        let streak = (place - (cell << self.shift)).checked_sub(1).filter(|_| cell < board.cells());
+        let only = match streak {
+            Some(_) => None,
+            None if cell < board.cells() => Some(place + 1),
+            None if cell == board.cells() => (place > self.place(cell)).then(|| self.place(cell)),
+            None => {
+                board.miss_turn_cells().get(place - self.on_cells()).map(|&cell| self.place(cell))
+            }
+        };
+        let from = streak.map_or(Position::on(board.cells()), |streak| Position { cell, streak });
+        let rolls = board.outcomes(from).map(move |(outcome, weight)| match outcome.then {
+            Then::RollAgain => (self.place(outcome.to.cell) + 1 + outcome.to.streak, weight),
+            _ => (self.place(board.state_after(outcome)), weight),
+        });
+        rolls.chain(only.map(|to| (to, 1.0)))
+    }
+
+    #[inline]
+    fn duration(&self, place: usize) -> Duration {
+        let is_own = place.trailing_zeros() >= self.shift || place >= self.on_cells();
+        if is_own { Duration::Step } else { Duration::Instant }
+    }
+
+    fn has_rounded_weights(&self) -> bool {
+        self.board.die().is_rounded()
     }
 }
 

@@ -74,8 +74,11 @@ fn check_random_player(board: &impl Board) {
         chances = next;
     }
     assert!(wins > 0.0);
-    assert_close(hitting_probability(board).unwrap(), wins);
-    assert_close(Analysis::new(board).unwrap().mean_given_hit().unwrap(), turns / wins);
+    assert_close(hitting_probability(&board.random_player()).unwrap(), wins);
+    assert_close(
+        Analysis::new(&board.random_player()).unwrap().mean_given_hit().unwrap(),
+        turns / wins,
+    );
 }
 
 #[test]
@@ -87,4 +90,38 @@ fn the_random_player_in_every_geometry() {
     }
     let torus = TorusBoard::seeded(7, 0).unwrap();
     check_random_player(&torus.between([5, 1], [0, 3]).unwrap());
+}
+
+/// Only the moves that a board lists, without its detail.
+fn listed_moves(board: &impl Chain) -> TransitionMatrix {
+    let moves =
+        |from| board.transitions(from).into_iter().map(move |(to, weight)| (from, to, weight));
+    TransitionMatrix::from_weights(board.state_count(), (0..board.state_count()).flat_map(moves))
+        .unwrap()
+}
+
+fn check_relays(board: &impl Game) {
+    assert!(board.detail().is_some());
+    let (listed, goal) = (listed_moves(board), (0..).find(|&state| board.is_goal(state)));
+    let listed = listed.walk(board.start(), goal).unwrap();
+    let [relayed, listed] = [Analysis::new(board).unwrap(), Analysis::new(&listed).unwrap()];
+    assert_close(relayed.mean_given_hit().unwrap(), listed.mean_given_hit().unwrap());
+    let chances = [relayed, listed].map(|analysis| analysis.hitting_probabilities().unwrap());
+    for (&found, &expected) in chances[0].iter().zip(&chances[1]).filter(|(a, b)| a != b) {
+        assert_close(found, expected);
+    }
+}
+
+#[test]
+fn large_boards_relay_their_rays_to_the_same_answers() {
+    check_relays(&ArrowBoard::solvable(97).unwrap().seeded(1));
+    check_relays(&Grid::<Cylinder>::solvable(97).unwrap().seeded(2));
+    check_relays(&TorusBoard::seeded(97, 3).unwrap());
+}
+
+#[test]
+fn a_mean_given_a_win_survives_chances_too_small_for_a_float() {
+    let board = ArrowBoard::long(101).unwrap();
+    let mean = Analysis::new(&board).unwrap().mean_given_hit().unwrap();
+    assert!(mean.is_finite() && Some(mean as usize) >= board.length());
 }

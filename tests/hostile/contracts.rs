@@ -148,7 +148,7 @@ fn board_calls<B: Board<Geometry: Geometry<Cell = [usize; 2]>>>() -> Vec<Call<B>
         board.is_strongly_connected(),
         board.condensation()?,
         board.isomorphism(board)?,
-        hitting_probability(board)?,
+        hitting_probability(&board.random_player())?,
     ];
     #[cfg(feature = "plot")]
     calls.extend::<Vec<Call<B>>>(calls![board: boardmath::plot::arrow_board(board)?]);

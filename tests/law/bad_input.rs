@@ -33,7 +33,7 @@ impl Game for Custom {
     }
 }
 
-fn errors_of_play(game: &impl Game) -> [Option<MarkovError>; 3] {
+fn errors_of_play<L: boardmath::markov::Label>(game: &impl Game<L>) -> [Option<MarkovError>; 3] {
     [hitting_cdf(game, 1).err(), distribution_after(game, 1).err(), Simulator::new(game).err()]
 }
 

@@ -1,6 +1,9 @@
 //! Named states, observed sequences and closures.
 
-use boardmath::markov::{Clock, MarkovError, transition_matrix};
+use boardmath::markov::{
+    Clock, MarkovError, Simulator, distribution_after, mean_passage_times,
+    stationary_distributions, step_matrix,
+};
 use boardmath::ndarray::array;
 use boardmath::prelude::*;
 
@@ -23,7 +26,7 @@ fn drop_offs_count_whether_or_not_the_end_is_spelled_out() -> Outcome {
         let funnel = LabelledChain::from_sequences(visits.map(str::chars), '.')?;
         assert_eq!(funnel.labels().collect::<String>(), "ab.");
         let expected = array![[0.0, 2.0 / 3.0, 1.0 / 3.0], [0.0, 0.25, 0.75], [0.0, 0.0, 1.0]];
-        assert_eq!(transition_matrix(&funnel.walk(0, [])?)?, expected);
+        assert_eq!(step_matrix(funnel.matrix(), 1)?, expected);
     }
     let error = LabelledChain::from_sequences(["ab", "a.b"].map(str::chars), '.').unwrap_err();
     assert_eq!(error, MarkovError::SequenceAfterEnd { sequence: 1, position: 2 });
@@ -70,5 +73,57 @@ fn errors_name_the_label() -> Outcome {
 
     let owned = LabelledChain::from_weights([("a".to_owned(), "b".to_owned(), 1.0)])?;
     assert_eq!(owned.walk_between("a", ["c"]).unwrap_err().to_string(), r#"there is no state "c""#);
+    Ok(())
+}
+
+#[test]
+fn labels_that_are_numbers_are_never_taken_for_state_numbers() -> Outcome {
+    // The states are found in the order 2, 1, 3, 0, 4.
+    let bet = |&coins: &usize| (coins % 4 != 0).then(|| [(coins - 1, 1.0), (coins + 1, 1.0)]);
+    let gambler = LabelledChain::explore(2, 9, |coins| bet(coins).into_iter().flatten())?;
+    assert_accurate(hitting_probability(&gambler.walk_between(&2, [&4])?)?, 0.5, "fair");
+
+    let evening = gambler.walk_until(&1, |&coins| coins % 4 == 0)?;
+    let analysis = Analysis::new(&evening)?;
+    let ends = analysis.first_goal_by_label()?;
+    assert_accurate(ends[&4], 0.25, "rich");
+    assert_eq!((ends.get(&1), ends.iter().len()), (None, 2));
+    assert_accurate(hitting_times(&evening)?[&2], 4.0, "from 2");
+    assert_accurate(analysis.fundamental_matrix()?[&1][&3], 0.5, "visits");
+    let at_three = analysis.state_reward(|&coins| f64::from(coins == 3))?;
+    assert_accurate(at_three.total()?, 0.5, "reward");
+    let wins = analysis.move_reward(|from, to| f64::from(to > from))?;
+    assert_accurate(wins.totals()?[&2], 2.0, "wins");
+    assert_accurate(analysis.visits()?.sum_by(|coins| coins % 2)[&1], 2.0, "odd purses");
+    assert_eq!(distribution_after(&evening, 1)?[&0], 0.5);
+    assert_eq!(mean_passage_times(&gambler)?[&2][&4], f64::INFINITY);
+    assert_eq!(Simulator::new(&evening)?.path_of_labels(9, 1)?[0], &1);
+
+    let error = analysis.state_reward(|&coins| 1.0 / (coins as f64 - 3.0)).unwrap_err();
+    assert!(error.to_string().ends_with("(state 2 is 3)"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn avoided_states_end_play() -> Outcome {
+    let ring =
+        LabelledChain::explore(0, 9, |&at: &i32| [((at + 1) % 6, 1.0), ((at + 5) % 6, 1.0)])?;
+    let game = ring.walk_between(&1, [&3])?.avoiding(|&at| at == 0 || at == 3);
+    let analysis = Analysis::new(&game)?;
+    assert_accurate(hitting_probability(&game)?, 1.0 / 3.0, "committor");
+    assert_eq!(hitting_time(&game)?, f64::INFINITY);
+    assert_accurate(analysis.state_reward(|_| 1.0)?.total()?, 2.0, "steps until either");
+    assert_accurate(hitting_cdf(&game, 2)?, 0.25, "straight there");
+    assert_eq!(distribution_after(&game, 2)?[&0], 0.5);
+    assert_eq!(analysis.visits()?[&0], 0.0);
+    Ok(())
+}
+
+#[test]
+fn a_record_is_fitted_without_an_end() -> Outcome {
+    let fitted = LabelledChain::from_record("aabcaabca".chars())?;
+    assert_eq!(fitted.labels().collect::<String>(), "abc");
+    assert_accurate(stationary_distributions(&fitted)?[0][&'a'], 0.5, "share");
+    assert_eq!(LabelledChain::<u8>::from_record([])?.state_count(), 0);
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod classes;
+mod durations;
 mod labelled;
 mod large;
+mod passage;
 mod properties;
 mod reference;
 mod simulation;

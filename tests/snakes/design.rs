@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use boardmath::prelude::*;
-use boardmath::snakes::{SnakesError, Tuner, WinnableBoards};
+use boardmath::snakes::{SnakesError, ThirdInARow, Tuner, WinnableBoards};
 
 use crate::{assert_close, model, snake_pit};
 
@@ -39,8 +39,14 @@ fn jump_effects_and_visits_match_the_model() {
 #[test]
 fn effects_found_all_at_once_match_solving_afresh() {
     let base = |overshoot| SnakesBoard::builder(400, overshoot).start(2).enter_on([1, 6]);
-    let bases =
-        [base(Overshoot::Stay), base(Overshoot::Bounce), base(Overshoot::Win).roll_again_on([6])];
+    let sixes = base(Overshoot::Win).roll_again_on([6]);
+    let bases = [
+        base(Overshoot::Stay),
+        base(Overshoot::Bounce).roll_again_cells([9, 99]).miss_turn_cells([50, 300]),
+        sixes.clone().third_in_a_row(ThirdInARow::EndTurn),
+        sixes.clone().third_in_a_row(ThirdInARow::BackToStart),
+        sixes,
+    ];
     let random =
         bases.map(|base| WinnableBoards::new(&base.build().unwrap(), 30, 45).unwrap().seeded(1));
     // The longer pit is too stiff for the shared elimination.

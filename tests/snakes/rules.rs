@@ -1,6 +1,6 @@
 //! House rules, alone and combined.
 
-use boardmath::markov::MarkovError;
+use boardmath::markov::{Classes, distribution_after, stationary_distributions};
 use boardmath::prelude::*;
 use boardmath::snakes::{ChainedJumps, ThirdInARow};
 
@@ -80,24 +80,120 @@ fn the_shortest_game_may_be_too_unlikely_for_a_float() {
 }
 
 #[test]
-fn turns_too_long_to_follow_are_refused_but_still_have_a_mean() {
+fn every_question_works_roll_by_roll_on_a_large_board() {
+    // A turn has 1.5 rolls of 3.5 cells.
     let board =
         SnakesBoard::builder(300_000, Overshoot::Win).roll_again_on([1, 6]).build().unwrap();
-    assert!(matches!(hitting_cdf(&board, 5), Err(MarkovError::TooLarge { .. })));
-    // A turn has 1.5 rolls of 3.5 cells.
-    assert!((hitting_time(&board).unwrap() - 300_000.0 / 5.25).abs() < 1.0);
+    let (mean, analysis) = (hitting_time(&board).unwrap(), Analysis::new(&board).unwrap());
+    assert!((mean - 300_000.0 / 5.25).abs() < 1.0);
+    assert_close(analysis.hitting_time().unwrap(), mean, "mean");
+    assert_close(analysis.visits().unwrap().sum(), mean, "visits");
+    assert_eq!(hitting_cdf(&board, 5), Ok(0.0));
+}
+
+/// Hides the board's detail, so that only its whole turns are read.
+struct WholeTurns<'a>(&'a SnakesBoard);
+
+impl Chain for WholeTurns<'_> {
+    fn state_count(&self) -> usize {
+        self.0.state_count()
+    }
+
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        self.0.transitions(state)
+    }
+}
+
+/// Passes the detail on.
+struct Forwarded<'a>(&'a SnakesBoard);
+
+impl Chain for Forwarded<'_> {
+    fn state_count(&self) -> usize {
+        self.0.state_count()
+    }
+
+    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
+        self.0.transitions(state)
+    }
+
+    fn detail(&self) -> Option<impl Chain> {
+        self.0.detail()
+    }
 }
 
 #[test]
-fn long_runs_on_large_and_stiff_boards_give_the_roll_by_roll_mean() {
-    let jumps = (1..90).map(|i| (10 * i, if i % 3 == 0 { 10 * i - 9 } else { 10 * i + 3 }));
-    let large = SnakesBoard::builder(950, Overshoot::Bounce).jumps(jumps);
-    for builder in [large, snake_pit(200).to_builder(), SnakesBoard::classic().to_builder()] {
-        for faces in [&[6][..], &[1, 6]] {
-            let board = builder.clone().roll_again_on(faces.iter().copied()).build().unwrap();
-            let turn_by_turn = Analysis::new(&board).unwrap().hitting_time().unwrap();
-            assert_close(turn_by_turn, hitting_time(&board).unwrap(), faces);
+fn roll_by_roll_answers_are_those_of_whole_turns() {
+    let jumps = (1..30).map(|i| (10 * i, if i % 3 == 0 { 10 * i - 9 } else { 10 * i + 3 }));
+    let large = SnakesBoard::builder(350, Overshoot::Bounce).jumps(jumps);
+    let builders = [large, snake_pit(100).to_builder(), SnakesBoard::classic().to_builder()];
+    let boards = builders.iter().flat_map(|builder| {
+        [vec![6], vec![1, 6]].map(|faces| builder.clone().roll_again_on(faces).build().unwrap())
+    });
+    for board in boards.chain(model::random_boards(300, 9)) {
+        let (turns, goal) = (WholeTurns(&board), [board.cells()]);
+        let turns = turns.walk(board.start(), goal).unwrap();
+        let [found, expected] = [answers(&board), answers(&turns)];
+        assert_eq!(found.len(), expected.len());
+        for (index, (found, expected)) in found.into_iter().zip(expected).enumerate() {
+            assert_close(found, expected, (index, &board));
         }
+    }
+}
+
+fn answers(game: &impl Game) -> Vec<f64> {
+    let (analysis, law) = (Analysis::new(game).unwrap(), HittingLaw::new(game).unwrap());
+    let mut answers = vec![
+        analysis.total_reward(|state| (state % 3) as f64).unwrap(),
+        analysis.total_move_reward(|from, to| from.abs_diff(to) as f64).unwrap(),
+        analysis.mean_given_hit().unwrap_or(0.0),
+        law.cdf(9).unwrap(),
+        law.survival(1 << 30).unwrap(),
+    ];
+    let vectors = [analysis.hitting_times(), analysis.variances(), analysis.visits()];
+    answers.extend(vectors.into_iter().flat_map(Result::unwrap));
+    answers.extend(analysis.fundamental_matrix().unwrap().row(1));
+    answers.extend(distribution_after(game, 4).unwrap());
+    answers.extend(stationary_distributions(game).unwrap());
+    answers.extend(Classes::new(game).unwrap().of(0).unwrap().period.map(|period| period as f64));
+    answers
+}
+
+#[test]
+fn games_are_accepted_behind_pointers_and_analyses_outlive_them() {
+    let analysis = Analysis::new(&Box::new(SnakesBoard::classic())).unwrap();
+    let board = std::sync::Arc::new(SnakesBoard::classic());
+    assert_close(hitting_time(&board).unwrap(), analysis.hitting_time().unwrap(), "Arc");
+    assert_close(hitting_time(&&*board).unwrap(), analysis.hitting_time().unwrap(), "reference");
+}
+
+#[cfg(feature = "exact")]
+#[test]
+fn an_exact_answer_is_exact_or_refused() {
+    use boardmath::markov::{MarkovError, exact};
+
+    let board = SnakesBoard::classic().to_builder().roll_again_on([6]).build().unwrap();
+    let truth = model::exact_total(&board, |_, played| played.turns);
+    assert_eq!(exact::hitting_time(&Forwarded(&board).walk(0, [100]).unwrap()), Ok(truth));
+    let refusal = Err(MarkovError::RoundedWeights);
+    assert_eq!(exact::hitting_time(&WholeTurns(&board).walk(0, [100]).unwrap()), refusal);
+
+    let mean_with = |die: Die| {
+        exact::hitting_time(&SnakesBoard::builder(3, Overshoot::Win).die(die).build().unwrap())
+    };
+    let coins =
+        |low: f64, high: f64| Die::sum(vec![Die::new([(1, low), (2, high)]).unwrap(); 2]).unwrap();
+    // Only two low faces need a second turn.
+    assert_eq!(mean_with(coins(1.0, 3.0)).unwrap().unwrap().to_string(), "17/16");
+    assert_eq!(mean_with(coins(0.25, 0.75)).unwrap().unwrap().to_string(), "17/16");
+    let repeated = Die::new([(1, 0.1), (1, 0.2), (3, 0.7)]).unwrap();
+    for die in [
+        coins(0.3, 0.7),
+        coins(1.0, 1e9 + 1.0),
+        coins(1.0, 1e-20),
+        "30d6".parse().unwrap(),
+        repeated,
+    ] {
+        assert_eq!(mean_with(die.clone()), refusal, "{die:?}");
     }
 }
 

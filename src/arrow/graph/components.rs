@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::RootedGraph;
 use super::rooted::checked_edge_count;
 use crate::arrow::{Arrow, ArrowError, Board, Cell, Distances, Geometry, Heading, Shape};
-use crate::markov::{Clock, Components, TransitionMatrix};
+use crate::graph::Components;
 
 /// The most cells times directions for [`components`](super::BoardGraph::components): size 4,095
 /// in the plane and on the torus, and 171 for a cube. Where the size is below the number of
@@ -48,13 +48,15 @@ impl<G: Geometry> StrongComponents<G> {
             let ray = crate::arrow::game::moves(shape, shape.cell_at(from), arrows[from]);
             ray.map(move |to| shape.index_of(to))
                 .take_while(move |&to| !std::mem::replace(&mut relayed, arrows[to] == arrows[from]))
-                .map(|to| (to, 1.0))
+                .map(|to| to as u32)
         };
-        let matrix =
-            TransitionMatrix::from_rows(arrows.len(), Clock::Steps, shortened_ray).map_err(
-                |_| ArrowError::GraphTooLarge { size: shape.size(), limit: MAX_COMPONENT_RAYS },
-            )?;
-        Ok(Self { shape, components: Components::new(&matrix, 0..arrows.len(), |_| false) })
+        let (mut offsets, mut targets) = (vec![0], Vec::new());
+        for from in 0..arrows.len() {
+            targets.extend(shortened_ray(from));
+            offsets.push(targets.len() as u32);
+        }
+        let ray = |from: usize| &targets[offsets[from] as usize..offsets[from + 1] as usize];
+        Ok(Self { shape, components: Components::new(arrows.len(), 0..arrows.len(), ray) })
     }
 
     /// How many components there are.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::names::Names;
 use crate::io::FileError;
-use crate::markov::{Chain, Clock, LabelledChain, TransitionMatrix};
+use crate::markov::{Chain, LabelledChain, TransitionMatrix, forward_chain};
 
 /// The states that each label marks, in ascending order.
 pub(super) type Labels = BTreeMap<String, Vec<usize>>;
@@ -85,20 +85,5 @@ impl ChainFile {
 }
 
 impl Chain for ChainFile {
-    fn state_count(&self) -> usize {
-        self.matrix.state_count()
-    }
-
-    #[inline]
-    fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
-        self.matrix.transitions(state)
-    }
-
-    fn clock(&self) -> Clock {
-        self.matrix.clock()
-    }
-
-    fn stored_matrix(&self) -> Option<&TransitionMatrix> {
-        Some(&self.matrix)
-    }
+    forward_chain!(|file| file.matrix);
 }

@@ -9,7 +9,7 @@ use super::names::{Names, escaped, folded};
 use crate::io::error::{Fault, FileError, Problem};
 use crate::io::table::TableWriter;
 use crate::io::text::{extension, write_with};
-use crate::markov::{Chain, Clock, MAX_DENSE_STATES, TransitionMatrix, distinct_moves};
+use crate::markov::{Chain, Clock, MAX_DENSE_STATES, TransitionMatrix, distinct_moves, matrix_of};
 
 /// Writes a chain's probabilities, or its rates, as Matrix Market (`.mtx`) or as CSV (`.csv`).
 ///
@@ -32,12 +32,12 @@ use crate::markov::{Chain, Clock, MAX_DENSE_STATES, TransitionMatrix, distinct_m
 pub fn write_matrix(path: impl AsRef<Path>, chain: &impl Chain) -> Result<(), FileError> {
     let path = path.as_ref();
     write_with(path, || match extension(path).as_str() {
-        "mtx" => matrix_market(&*TransitionMatrix::of(chain)?),
+        "mtx" => matrix_market(&matrix_of(chain)?),
         "csv" if chain.state_count() > MAX_DENSE_STATES => {
             let (what, limit) = ("states for a matrix in CSV", MAX_DENSE_STATES as u64);
             Err(Problem::TooLarge { what, limit }.into())
         }
-        "csv" => dense_csv(&*TransitionMatrix::of(chain)?),
+        "csv" => dense_csv(&matrix_of(chain)?),
         _ => Err(Problem::UnknownExtension { expected: ".mtx or .csv" }.into()),
     })
 }
@@ -67,7 +67,7 @@ pub fn write_edge_list<N: Display>(
     mut name: impl FnMut(usize) -> N,
 ) -> Result<(), FileError> {
     write_with(path.as_ref(), || {
-        let matrix = TransitionMatrix::of(chain)?;
+        let matrix = matrix_of(chain)?;
         let mut names = Names::default();
         for name in (0..matrix.state_count()).map(|state| name(state).to_string()) {
             if name.is_empty() || name.trim() != name || name.contains('\r') {
@@ -99,7 +99,7 @@ pub fn write_edge_list<N: Display>(
 /// move does, and their names look like others.
 fn seems_misspelt(matrix: &TransitionMatrix, names: &Names) -> Vec<bool> {
     let mut is_entered = vec![false; names.len()];
-    let targets = (0..names.len()).flat_map(|state| matrix.row(state).0);
+    let targets = (0..names.len()).flat_map(|state| matrix.rows.targets(state));
     targets.for_each(|&to| is_entered[to as usize] = true);
     let unentered = names.iter().zip(&is_entered).filter(|(_, is_entered)| !**is_entered);
     let mut namesakes: HashMap<String, usize> =

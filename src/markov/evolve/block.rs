@@ -6,9 +6,9 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::Chances;
+use super::chances::Chances;
 use super::runs::{Run, Runs};
-use crate::markov::sum::{gathered_sum, short_sum, sum_depth};
+use crate::numeric::{gathered_sum, short_sum, sum_depth};
 
 /// The most entries in a piece.
 const PIECE: usize = 8;

@@ -1,10 +1,11 @@
-//! A chain's weights as probabilities, by row or by column.
+//! A chain's moves as probabilities, by row or by column.
 
-use crate::markov::sum::{sum, sum_depth};
-use crate::markov::{Chain, TransitionMatrix};
+use super::instants::Instants;
+use crate::linear::Side;
+use crate::markov::model::TransitionMatrix;
 
 /// A square sparse matrix of probabilities.
-pub(in crate::markov) struct Chances {
+pub(super) struct Chances {
     /// Row `s` is `offsets[s]..offsets[s + 1]` of `columns` and `values`.
     offsets: Vec<u32>,
     columns: Vec<u32>,
@@ -14,44 +15,26 @@ pub(in crate::markov) struct Chances {
 }
 
 impl Chances {
-    /// Row `s` holds the moves out of `s`.
-    pub(in crate::markov) fn leaving(matrix: &TransitionMatrix) -> Self {
-        Self::arranged(matrix, |from, to| (from, to))
-    }
-
-    /// Row `s` holds the moves into `s`, in order of the state that they leave.
-    pub(in crate::markov) fn entering(matrix: &TransitionMatrix) -> Self {
-        Self::arranged(matrix, |from, to| (to, from))
-    }
-
-    /// A counting sort of the moves into the row and column that `place` gives each.
-    fn arranged(matrix: &TransitionMatrix, place: impl Fn(u32, u32) -> (u32, u32)) -> Self {
-        let states = matrix.state_count();
-        let mut offsets = vec![0; states + 1];
-        for_each_row(matrix, |from, targets, _| {
-            for &to in targets {
-                offsets[place(from, to).0 as usize + 1] += 1;
-            }
-        });
-        for state in 0..states {
-            offsets[state + 1] += offsets[state];
+    /// Row `s` holds the moves out of slot `s` or, transposed, those into it in order of their slots.
+    pub(super) fn new(matrix: &TransitionMatrix, instants: &Instants, side: Side) -> Self {
+        let place = |from, to| if side == Side::Plain { (from, to) } else { (to, from) };
+        let slots = instants.slots();
+        let mut offsets = vec![0; slots + 1];
+        instants.for_each_move(matrix, |from, to, _| offsets[place(from, to).0 as usize + 1] += 1);
+        for slot in 0..slots {
+            offsets[slot + 1] += offsets[slot];
         }
 
         let mut free = offsets.clone();
-        let mut columns = vec![0; offsets[states] as usize];
+        let mut columns = vec![0; offsets[slots] as usize];
         let mut values = vec![0.0; columns.len()];
-        let mut longest_row = 0;
-        for_each_row(matrix, |from, targets, weights| {
-            let total = sum(weights);
-            for (&to, weight) in targets.iter().zip(weights) {
-                let (row, column) = place(from, to);
-                let slot = free[row as usize] as usize;
-                (columns[slot], values[slot]) = (column, weight / total);
-                free[row as usize] += 1;
-            }
-            longest_row = longest_row.max(targets.len());
+        let roundings = instants.for_each_move(matrix, |from, to, chance| {
+            let (row, column) = place(from, to);
+            let at = free[row as usize] as usize;
+            (columns[at], values[at]) = (column, chance);
+            free[row as usize] += 1;
         });
-        Self { offsets, columns, values, roundings: sum_depth(longest_row) + 1 }
+        Self { offsets, columns, values, roundings }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -62,18 +45,5 @@ impl Chances {
     pub(super) fn row(&self, state: usize) -> (&[u32], &[f64]) {
         let range = self.offsets[state] as usize..self.offsets[state + 1] as usize;
         (&self.columns[range.clone()], &self.values[range])
-    }
-}
-
-/// Visits each state with its targets and weights. One without moves is given a move to itself.
-pub(in crate::markov) fn for_each_row(
-    matrix: &TransitionMatrix,
-    mut visit: impl FnMut(u32, &[u32], &[f64]),
-) {
-    for state in 0..matrix.state_count() as u32 {
-        match matrix.row(state as usize) {
-            ([], _) => visit(state, &[state], &[1.0]),
-            (targets, weights) => visit(state, targets, weights),
-        }
     }
 }

@@ -7,8 +7,8 @@
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis};
 
-use super::{CERTAIN, flushed, for_each_row, sum};
-use crate::markov::{Chain, TransitionMatrix};
+use super::scaled::{CERTAIN, flushed};
+use crate::linear::SparseRows;
 use crate::threads::{self, Shared};
 
 /// The most states for which a long horizon is reached by squaring the matrix.
@@ -16,28 +16,27 @@ pub const MAX_SQUARED_STATES: usize = 2_560;
 
 /// Squarings from one kept power to the next. Keeping every power would take six times the memory.
 const RUNG_BITS: u32 = 6;
-pub(in crate::markov) const RUNG_LEAPS: u64 = 1 << RUNG_BITS;
+pub(crate) const RUNG_LEAPS: u64 = 1 << RUNG_BITS;
 const RUNGS: usize = u64::BITS.div_ceil(RUNG_BITS) as usize;
 
 /// Rows of a product that one thread takes at a time.
 const BAND_ROWS: usize = 256;
 
 /// The powers 1, 64, 64², … of one matrix, each computed when it is first needed.
-#[derive(Debug, Clone, Default)]
-pub(in crate::markov) struct Ladder {
+#[derive(Debug)]
+pub(crate) struct Powers {
+    first: Array2<f64>,
     rungs: [Shared<Array2<f64>>; RUNGS],
 }
 
-/// A matrix with its ladder.
-pub(in crate::markov) struct Powers<'a> {
-    pub(in crate::markov) matrix: &'a TransitionMatrix,
-    pub(in crate::markov) ladder: &'a Ladder,
-}
+impl Powers {
+    pub(super) fn new(first: Array2<f64>) -> Self {
+        Self { first, rungs: Default::default() }
+    }
 
-impl Powers<'_> {
-    /// What reaching `steps` costs, in the unit of [`Orbit::work`](super::Orbit::work), unless
+    /// What reaching `steps` costs, in the unit of [`Trajectory::work`](super::Trajectory::work), unless
     /// the matrix is too large.
-    pub(in crate::markov) fn work(states: usize, steps: u64) -> Option<u64> {
+    pub(crate) fn work(states: usize, steps: u64) -> Option<u64> {
         if states > MAX_SQUARED_STATES {
             return None;
         }
@@ -48,23 +47,23 @@ impl Powers<'_> {
     }
 
     /// What one leap costs, in the same unit.
-    pub(in crate::markov) fn leap_work(states: usize) -> u64 {
+    pub(crate) fn leap_work(states: usize) -> u64 {
         (states as u64).pow(2) / 2 + 300
     }
 
     /// The steps in a leap with this rung.
-    pub(in crate::markov) fn length(rung: usize) -> u64 {
+    pub(crate) fn length(rung: usize) -> u64 {
         RUNG_LEAPS.pow(rung as u32)
     }
 
     /// The highest rung whose leap is no longer than `steps`.
-    pub(in crate::markov) fn rung_below(steps: u64) -> usize {
+    pub(crate) fn rung_below(steps: u64) -> usize {
         (steps.max(1).ilog2() / RUNG_BITS) as usize
     }
 
     /// Advances `vector` by `limit` steps, or only to the first step at which `stop` holds, and
     /// returns that step with its vector. Once `stop` holds it must hold at every later step.
-    pub(in crate::markov) fn advance(
+    pub(crate) fn advance(
         &self,
         mut vector: Vec<f64>,
         limit: u64,
@@ -96,7 +95,7 @@ impl Powers<'_> {
     }
 
     /// A distribution, one leap later.
-    pub(in crate::markov) fn leap(&self, distribution: &[f64], rung: usize) -> Vec<f64> {
+    pub(crate) fn leap(&self, distribution: &[f64], rung: usize) -> Vec<f64> {
         let mut next = Array1::zeros(distribution.len());
         for (&chance, row) in distribution.iter().zip(self.rung(rung).rows()) {
             if chance != 0.0 {
@@ -108,7 +107,7 @@ impl Powers<'_> {
     }
 
     /// For each state, the mean of `values` over where play stands `steps` steps later.
-    pub(in crate::markov) fn pull(&self, values: Vec<f64>, steps: u64) -> Vec<f64> {
+    pub(crate) fn pull(&self, values: Vec<f64>, steps: u64) -> Vec<f64> {
         let mut values = Array1::from(values);
         for rung in 0..RUNGS {
             for _ in 0..steps / Self::length(rung) % RUNG_LEAPS {
@@ -119,27 +118,26 @@ impl Powers<'_> {
     }
 
     fn rung(&self, rung: usize) -> &Array2<f64> {
-        self.ladder.rungs[rung].get_or_init(|| match rung.checked_sub(1) {
-            None => scaled_dense(self.matrix),
-            Some(below) => power(self.rung(below), RUNG_LEAPS),
-        })
+        match rung.checked_sub(1) {
+            None => &self.first,
+            Some(below) => self.rungs[below].get_or_init(|| power(self.rung(below), RUNG_LEAPS)),
+        }
     }
 }
 
 /// The matrix of probabilities, with rows that sum to [`CERTAIN`].
-pub(super) fn scaled_dense(matrix: &TransitionMatrix) -> Array2<f64> {
-    let states = matrix.state_count();
-    let mut dense = Array2::zeros((states, states));
-    for_each_row(matrix, |from, targets, weights| {
-        let total = sum(weights);
-        for (&to, &weight) in targets.iter().zip(weights) {
+pub(super) fn scaled_dense(rows: &SparseRows) -> Array2<f64> {
+    let mut dense = Array2::zeros((rows.len(), rows.len()));
+    for (from, &total) in rows.totals().iter().enumerate() {
+        dense[[from, from]] = if total == 0.0 { CERTAIN } else { 0.0 };
+        for (to, weight) in rows.moves(from) {
             // A chance too small for f64 can still matter after 1e19 steps.
             let chance = weight / total;
             let scaled =
                 if chance.is_normal() { chance * CERTAIN } else { weight * CERTAIN / total };
-            dense[[from as usize, to as usize]] += flushed(scaled);
+            dense[[from, to]] += flushed(scaled);
         }
-    });
+    }
     dense
 }
 

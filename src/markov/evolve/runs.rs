@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use crate::markov::sum::short_sum;
+use crate::numeric::short_sum;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Run {

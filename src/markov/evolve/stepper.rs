@@ -1,8 +1,17 @@
 //! Multiplies a vector by a sparse matrix, step after step, with a proved error bound.
 
 use super::block::Block;
-use super::{Chances, flushed, sum};
+use super::chances::Chances;
+use super::instants::{Instants, Update};
+use super::scaled::flushed;
+use crate::linear::Side;
+use crate::markov::model::TransitionMatrix;
+use crate::numeric::sum;
 use crate::threads;
+
+/// The most work that one question may spend on stepping a distribution, counted in transitions
+/// followed.
+pub const MAX_STEPPING_WORK: u64 = 30_000_000_000;
 
 /// Rows in a block: few enough that its part of a vector stays in the nearest cache.
 const BLOCK_ROWS: usize = 1024;
@@ -17,15 +26,64 @@ const STEPS_PER_FLUSH: u64 = 8;
 const PARALLEL_WORK: u64 = 400_000;
 
 #[derive(Debug, Clone)]
-pub(in crate::markov) struct Stepper {
+pub(crate) struct Stepper {
     blocks: Vec<Block>,
     /// For each block, the blocks of the vector that it reads.
     inputs: Vec<Vec<u32>>,
+    /// What passes through instant states: before the product of a distribution, or after that of
+    /// values.
+    batches: Vec<Batch>,
+    side: Side,
+    /// How many entries a vector has, and how many with the slots of instant states.
+    timed: usize,
+    slots: usize,
     step_error: f64,
 }
 
+/// Some updates, with the blocks that they read and those that they write.
+#[derive(Debug, Clone)]
+struct Batch {
+    updates: Vec<Update>,
+    inputs: Vec<u32>,
+    outputs: Vec<u32>,
+}
+
+impl Batch {
+    fn new(updates: &[Update]) -> Self {
+        let blocks = |slot: fn(&Update) -> u32| {
+            let mut blocks: Vec<u32> =
+                updates.iter().map(|u| slot(u) / BLOCK_ROWS as u32).collect();
+            blocks.sort_unstable();
+            blocks.dedup();
+            blocks
+        };
+        Self { updates: updates.to_vec(), inputs: blocks(|u| u.from), outputs: blocks(|u| u.to) }
+    }
+
+    /// Returns the work done.
+    fn apply(&self, Blocked { entries, totals }: &mut Blocked) -> u64 {
+        if self.inputs.iter().all(|&input| totals[input as usize] == 0.0) {
+            return self.inputs.len() as u64;
+        }
+        for &Update { from, to, factor } in &self.updates {
+            entries[to as usize] += factor * flushed(entries[from as usize]);
+        }
+        // From here on, a total only says whether its block is empty.
+        self.outputs.iter().for_each(|&output| totals[output as usize] = 1.0);
+        self.updates.len() as u64
+    }
+}
+
 impl Stepper {
-    pub(in crate::markov) fn new(matrix: &Chances) -> Self {
+    /// It steps a distribution forward if `side` is transposed, and otherwise values back.
+    pub(super) fn new(matrix: &TransitionMatrix, instants: &Instants, side: Side) -> Self {
+        let matrix = &Chances::new(matrix, instants, side);
+        let mut updates = instants.updates.clone();
+        if side == Side::Plain {
+            updates.reverse();
+            updates.iter_mut().for_each(|update| std::mem::swap(&mut update.from, &mut update.to));
+        }
+        let batches = updates.chunks(BLOCK_ROWS).map(Batch::new).collect();
         let (mut blocks, mut inputs) = (Vec::new(), Vec::new());
         let mut last_reader = vec![usize::MAX; matrix.size().div_ceil(BLOCK_ROWS)];
         for first in (0..matrix.size()).step_by(BLOCK_ROWS) {
@@ -38,27 +96,43 @@ impl Stepper {
             blocks.push(Block::new(matrix, rows));
         }
         let roundings = blocks.iter().map(|block| block.roundings).max().unwrap_or(0);
-        let step_error = (roundings + matrix.roundings) as f64 * f64::EPSILON / 2.0;
-        Self { blocks, inputs, step_error }
+        let step_error =
+            (roundings + matrix.roundings + instants.roundings) as f64 * f64::EPSILON / 2.0;
+        Self {
+            blocks,
+            inputs,
+            batches,
+            side,
+            timed: instants.timed,
+            slots: matrix.size(),
+            step_error,
+        }
     }
 
     /// The most relative error that a step adds to any entry. Nothing is subtracted, so the errors
     /// of successive steps merely add.
-    pub(in crate::markov) fn step_error(&self) -> f64 {
+    pub(crate) fn step_error(&self) -> f64 {
         self.step_error
     }
 
     /// How many steps are proved to keep every entry within the promised error.
-    pub(in crate::markov) fn horizon(&self) -> u64 {
+    pub(crate) fn horizon(&self) -> u64 {
         (ERROR_BUDGET / self.step_error) as u64
     }
 
-    pub(in crate::markov) fn start(&self, vector: Vec<f64>) -> Orbit<'_> {
+    pub(super) fn step(&self, vector: Vec<f64>) -> Vec<f64> {
+        let mut trajectory = self.start(vector);
+        trajectory.advance();
+        trajectory.vector().to_vec()
+    }
+
+    pub(crate) fn start(&self, mut vector: Vec<f64>) -> Trajectory<'_> {
+        vector.resize(self.slots, 0.0);
         let totals = vector.chunks(BLOCK_ROWS).map(sum).collect();
         let spare =
             Blocked { entries: vec![0.0; vector.len()], totals: vec![0.0; self.blocks.len()] };
         let now = Blocked { entries: vector, totals };
-        Orbit { stepper: self, now, spare, steps: 0, work: 0, last_work: 0 }
+        Trajectory { stepper: self, now, spare, steps: 0, work: 0, last_work: 0 }
     }
 
     /// Computes one block of the next vector with its total, and returns the work done.
@@ -97,7 +171,7 @@ struct Blocked {
 
 /// A vector on its way through the steps.
 #[derive(Debug, Clone)]
-pub(in crate::markov) struct Orbit<'a> {
+pub(crate) struct Trajectory<'a> {
     stepper: &'a Stepper,
     now: Blocked,
     spare: Blocked,
@@ -106,12 +180,21 @@ pub(in crate::markov) struct Orbit<'a> {
     last_work: u64,
 }
 
-impl Orbit<'_> {
-    pub(in crate::markov) fn advance(&mut self) {
+impl Trajectory<'_> {
+    pub(crate) fn advance(&mut self) {
+        self.pass_instants(Side::Transposed);
         self.last_work = self.fill_spare();
         std::mem::swap(&mut self.now, &mut self.spare);
+        self.pass_instants(Side::Plain);
         self.steps += 1;
         self.work += self.last_work;
+    }
+
+    fn pass_instants(&mut self, side: Side) {
+        if self.stepper.side == side {
+            self.work +=
+                self.stepper.batches.iter().map(|batch| batch.apply(&mut self.now)).sum::<u64>();
+        }
     }
 
     fn fill_spare(&mut self) -> u64 {
@@ -126,28 +209,28 @@ impl Orbit<'_> {
         blocks.map(fill).sum()
     }
 
-    pub(in crate::markov) fn vector(&self) -> &[f64] {
-        &self.now.entries
+    pub(crate) fn vector(&self) -> &[f64] {
+        &self.now.entries[..self.stepper.timed]
     }
 
     /// The sum of the first `count` entries.
-    pub(in crate::markov) fn total(&self, count: usize) -> f64 {
+    pub(crate) fn total(&self, count: usize) -> f64 {
         let whole_blocks = count / BLOCK_ROWS;
         sum(&self.now.totals[..whole_blocks])
             + sum(&self.now.entries[whole_blocks * BLOCK_ROWS..count])
     }
 
-    pub(in crate::markov) fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.steps
     }
 
     /// Roughly the multiplications so far.
-    pub(in crate::markov) fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.work
     }
 
     /// Whether another step would keep the promised accuracy.
-    pub(in crate::markov) fn is_within_horizon(&self) -> bool {
+    pub(crate) fn is_within_horizon(&self) -> bool {
         self.steps < self.stepper.horizon()
     }
 }

@@ -3,12 +3,9 @@
 use super::LawPoint;
 use super::outcome::Outcome;
 use super::tail::Tail;
-use crate::markov::evolve::{
-    CERTAIN, Chances, Ladder, Orbit, Powers, Stepper, scaled_vector, sum, unscaled,
-};
-use crate::markov::reach::Reach;
-use crate::markov::structure::Fate;
-use crate::markov::{Chain, Clock, MarkovError, TransitionMatrix};
+use crate::markov::evolve::{CERTAIN, Evolution, Powers, Trajectory, unscaled};
+use crate::markov::{Fate, MarkovError, Problem};
+use crate::numeric::sum;
 use crate::threads::Shared;
 
 /// The states that follow those in play. All goals become `JUST_WON`, and all states that cannot
@@ -18,41 +15,27 @@ const JUST_WON: usize = 0;
 const JUST_LOST: usize = 1;
 const WON: usize = 2;
 const LOST: usize = 3;
-const END_STATES: usize = 4;
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Course {
-    pub(super) matrix: TransitionMatrix,
-    pub(super) starts: Vec<(usize, f64)>,
-    /// How many states are in play. They keep the game's order, and with it any regular pattern.
+    pub(super) evolution: Evolution,
     pub(super) in_play: usize,
-    stepper: Shared<Stepper>,
-    ladder: Ladder,
     outcome: Shared<Option<Outcome>>,
     /// Left here by the first question that steps far enough.
     pub(super) settled_tail: Shared<Tail>,
 }
 
 impl Course {
-    pub(super) fn new(reach: &Reach<'_>) -> Result<Self, MarkovError> {
-        let kept = reach.states(Fate::is_live);
-        let in_play = kept.len();
-        let end_of = |fate| in_play + if fate == Fate::Goal { JUST_WON } else { JUST_LOST };
-        let mut place: Vec<usize> = reach.fates().map(end_of).collect();
-        for (index, &state) in kept.iter().enumerate() {
-            place[state] = index;
-        }
-
-        let onward = [WON, LOST, WON, LOST].map(|end| (in_play + end, 1.0));
-        let matrix = TransitionMatrix::from_rows(in_play + END_STATES, Clock::Steps, |index| {
-            let (targets, weights) =
-                kept.get(index).map(|&s| reach.matrix.row(s)).unwrap_or_default();
-            let moves = targets.iter().zip(weights).map(|(&to, &w)| (place[to as usize], w));
-            moves.chain(index.checked_sub(in_play).map(|end| onward[end]))
-        })?;
-        let starts = reach.starts.iter().map(|&(state, chance)| (place[state], chance)).collect();
-        let (stepper, ladder, outcome, settled_tail) = Default::default();
-        Ok(Self { matrix, starts, in_play, stepper, ladder, outcome, settled_tail })
+    pub(super) fn new(problem: &Problem) -> Result<Self, MarkovError> {
+        problem.require_steps()?;
+        let lump = |fate| if fate == Fate::Goal { JUST_WON } else { JUST_LOST };
+        let evolution = Evolution::new(problem, Fate::is_live, &[WON, LOST, WON, LOST], lump)?;
+        Ok(Self {
+            in_play: evolution.kept.len(),
+            evolution,
+            outcome: Shared::new(),
+            settled_tail: Shared::new(),
+        })
     }
 
     /// The one state that stands for every goal.
@@ -70,21 +53,11 @@ impl Course {
         self.outcome.get_or_init(|| Outcome::solve(self).ok()).as_ref()
     }
 
-    pub(super) fn stepper(&self) -> &Stepper {
-        self.stepper.get_or_init(|| Stepper::new(&Chances::entering(&self.matrix)))
-    }
-
-    pub(super) fn start_vector(&self) -> Vec<f64> {
-        scaled_vector(self.matrix.state_count(), &self.starts)
-    }
-
     /// For each state, the chance of winning in exactly 0 steps.
     pub(super) fn goal_vector(&self) -> Vec<f64> {
-        scaled_vector(self.matrix.state_count(), &[(self.goal(), 1.0)])
-    }
-
-    pub(super) fn powers(&self) -> Powers<'_> {
-        Powers { matrix: &self.matrix, ladder: &self.ladder }
+        (0..self.evolution.len())
+            .map(|state| if state == self.goal() { CERTAIN } else { 0.0 })
+            .collect()
     }
 
     /// What reaching `step` by squaring costs, if the matrix is small enough.
@@ -96,11 +69,11 @@ impl Course {
     /// with that step.
     pub(super) fn leap(&self, limit: u64, stop: impl Fn(&Tally) -> bool) -> (u64, Vec<f64>) {
         let stop = |vector: &[f64]| stop(&self.tally_of(vector));
-        self.powers().advance(self.start_vector(), limit, stop)
+        self.evolution.powers().advance(self.evolution.start_vector(), limit, stop)
     }
 
-    pub(super) fn tally(&self, orbit: &Orbit<'_>) -> Tally {
-        Tally::of_end_states(orbit.total(self.in_play), &orbit.vector()[self.in_play..])
+    pub(super) fn tally(&self, trajectory: &Trajectory<'_>) -> Tally {
+        Tally::of_end_states(trajectory.total(self.in_play), &trajectory.vector()[self.in_play..])
     }
 
     pub(super) fn tally_of(&self, vector: &[f64]) -> Tally {

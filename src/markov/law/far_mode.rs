@@ -11,7 +11,8 @@ use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK, Powers, RUNG_LEAPS};
 
 /// Offers `peak` the steps from `first` on that could beat it.
 pub(super) fn search_from(course: &Course, first: u64, peak: &mut Peak) -> Result<(), MarkovError> {
-    let mut search = Search { powers: course.powers(), maxima: Vec::new(), peak, work: 0 };
+    let mut search =
+        Search { powers: course.evolution.powers(), maxima: Vec::new(), peak, work: 0 };
     // Each round covers the steps from twice its lead to four times its lead.
     let mut lead = 1 << (first / 2).max(1).ilog2();
     loop {
@@ -31,7 +32,7 @@ pub(super) fn search_from(course: &Course, first: u64, peak: &mut Peak) -> Resul
 }
 
 struct Search<'a> {
-    powers: Powers<'a>,
+    powers: &'a Powers,
     /// By rung, at least each state's greatest chance of winning at any one step of a window that
     /// begins at the round's lead and is as long as the rung's leap.
     maxima: Vec<Vec<f64>>,

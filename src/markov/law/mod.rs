@@ -12,14 +12,14 @@ mod steps;
 mod tail;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub(crate) use seek::LEVEL_SLACK;
 pub use steps::{LawPoint, LawSteps};
 
 use self::course::{CDF, Course, EVERY_PART, PMF, Part, SURVIVAL};
 use self::seek::Level;
-use super::reach::Reach;
-use super::{Game, MarkovError};
+use super::{Game, Label, Labels, MarkovError, Problem};
 
 /// The chance that a goal is hit within `steps` steps. For several questions, or every step in
 /// turn, use a [`HittingLaw`].
@@ -35,7 +35,7 @@ use super::{Game, MarkovError};
 ///
 /// # Errors
 /// As [`HittingLaw::new`] and [`HittingLaw::at`].
-pub fn hitting_cdf(game: &impl Game, steps: u64) -> Result<f64, MarkovError> {
+pub fn hitting_cdf<L: Label>(game: &impl Game<L>, steps: u64) -> Result<f64, MarkovError> {
     HittingLaw::new(game)?.cdf(steps)
 }
 
@@ -68,7 +68,7 @@ pub fn hitting_cdf(game: &impl Game, steps: u64) -> Result<f64, MarkovError> {
 /// than rounding allows: typically half a million. Far beyond its mean, it is not stepped at all.
 #[derive(Debug, Clone)]
 pub struct HittingLaw {
-    course: Course,
+    course: Arc<Course>,
     shortest: Option<u64>,
 }
 
@@ -77,14 +77,12 @@ impl HittingLaw {
     ///
     /// # Errors
     /// If the game is malformed, or is a chain of rates.
-    pub fn new(game: &impl Game) -> Result<Self, MarkovError> {
-        let reach = Reach::of(game)?;
-        // A step of many small moves may be possible, and yet too unlikely to be in the matrix.
-        let shortest = match game.refined()? {
-            Some(refined) => Reach::of(&refined.walk(game)?)?.shortest(),
-            None => reach.shortest(),
-        };
-        Ok(Self { course: Course::new(&reach)?, shortest })
+    pub fn new<L: Label>(game: &impl Game<L>) -> Result<Self, MarkovError> {
+        Labels::ask(game.label_table(), Problem::of_game(game), |_, problem| Self::of(&problem))
+    }
+
+    pub(crate) fn of(problem: &Problem) -> Result<Self, MarkovError> {
+        Ok(Self { course: Arc::new(Course::new(problem)?), shortest: problem.shortest() })
     }
 
     /// The pmf, CDF and survival at one step, for the price of one of them.

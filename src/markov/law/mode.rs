@@ -5,7 +5,7 @@ use super::far_mode::search_from;
 use super::peak::Peak;
 use super::scout::Scout;
 use crate::markov::MarkovError;
-use crate::markov::evolve::{CERTAIN, Chances, MAX_STEPPING_WORK, Stepper};
+use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK};
 
 pub(super) fn mode(course: &Course) -> Result<u64, MarkovError> {
     let mut peak = Peak::default();
@@ -26,7 +26,7 @@ pub(super) fn mode(course: &Course) -> Result<u64, MarkovError> {
 /// Offers `peak` one step after another. Returns the last, and whether later ones are ruled out.
 fn scan(course: &Course, peak: &mut Peak, budget: u64) -> (u64, bool) {
     let mut scout = Scout::new(course);
-    let backward_stepper = Stepper::new(&Chances::leaving(&course.matrix));
+    let backward_stepper = course.evolution.backward_stepper();
     let mut winning = backward_stepper.start(course.goal_vector());
 
     let (mut next_attempt, mut last_candidate, mut is_falling) = (0, None, false);

@@ -20,7 +20,8 @@ pub(super) struct Outcome {
 impl Outcome {
     pub(super) fn solve(course: &Course) -> Result<Self, MarkovError> {
         let ends = [course.goal(), course.trap()];
-        let game = course.matrix.walk_from(course.starts.iter().copied(), ends)?;
+        let game =
+            course.evolution.matrix.walk_from(course.evolution.starts.iter().copied(), ends)?;
         let analysis = Analysis::new(&game)?;
         let times = analysis.hitting_times()?;
         let longest = times.iter().take(course.in_play).copied().fold(0.0, f64::max);

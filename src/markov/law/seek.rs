@@ -15,8 +15,7 @@ pub(crate) const LEVEL_SLACK: f64 = 1e-12;
 /// The tally at `step`, in which at least the `wanted` parts are accurate.
 pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Tally, MarkovError> {
     let squaring_work = course.squaring_work(step);
-    let stepping_work =
-        step.saturating_mul((course.matrix.transition_count() + course.in_play) as u64);
+    let stepping_work = step.saturating_mul(course.evolution.step_work());
     let budget = match squaring_work {
         // Squaring is cheaper, unless the law ends or settles early.
         Some(work) if work < stepping_work => work / 8,
@@ -29,7 +28,7 @@ pub(super) fn tally_at(course: &Course, step: u64, wanted: &[Part]) -> Result<Ta
         return Ok(tally);
     }
     if squaring_work.is_none()
-        && (stepping_work > budget || step > course.stepper().horizon())
+        && (stepping_work > budget || step > course.evolution.stepper().horizon())
         && let Some(tally) =
             course.outcome().and_then(|outcome| outcome.bounds(step).pinned(wanted))
     {
@@ -108,7 +107,7 @@ fn first_reaching(course: &Course, level: Level) -> Result<Option<u64>, MarkovEr
         if let Some(answer) = reaching_in_tail(&tail, level) {
             return Ok(answer);
         }
-        let last_chance = course.stepper().horizon();
+        let last_chance = course.evolution.stepper().horizon();
         if tail.is_settled() && !level.is_decided(&tail.bounds(last_chance).middle()) {
             break;
         }

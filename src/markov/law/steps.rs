@@ -6,7 +6,7 @@ use super::course::{Course, EVERY_PART, Tally};
 use super::scout::Scout;
 use super::tail::Tail;
 use crate::markov::MarkovError;
-use crate::markov::evolve::Orbit;
+use crate::markov::evolve::Trajectory;
 
 /// The law of the hitting time `T` at one step.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ pub struct LawSteps<'a> {
     /// Once the law has turned geometric, this stands in for stepping.
     settled_tail: Option<Tail>,
     /// Takes over from the scout or the tail when rounding might have grown too large.
-    relay: Option<Orbit<'a>>,
+    relay: Option<Trajectory<'a>>,
     last: Option<LawPoint>,
     has_failed: bool,
 }
@@ -50,7 +50,7 @@ impl<'a> LawSteps<'a> {
             if let Some(tally) = tail.bounds(step).pinned(&EVERY_PART) {
                 return Ok(tally);
             }
-        } else if step <= self.course.stepper().horizon() {
+        } else if step <= self.course.evolution.stepper().horizon() {
             if step > 0 {
                 self.settled_tail = self.scout.advance().filter(Tail::is_settled);
             }
@@ -64,7 +64,7 @@ impl<'a> LawSteps<'a> {
         if let Some(relay) = &mut self.relay {
             relay.advance();
         }
-        let fresh = || self.course.stepper().start(self.course.leap(step, |_| false).1);
+        let fresh = || self.course.evolution.stepper().start(self.course.leap(step, |_| false).1);
         Ok(self.course.tally(self.relay.get_or_insert_with(fresh)))
     }
 }

@@ -32,8 +32,8 @@ impl SnakesBoard {
     /// [`jumps`](Self::jumps).
     ///
     /// The means keep the accuracy of [`hitting_time`](crate::markov::hitting_time) on stiff boards
-    /// too. Up to 3,000 jumps share one elimination. With more, or with cell rules, followed jumps
-    /// or a penalty, the board is solved afresh without each jump.
+    /// too. Some thousands of jumps share one elimination. With more, or with traps, the board is
+    /// solved afresh without each jump.
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -93,10 +93,18 @@ impl SnakesBoard {
         rules.jumps.remove(jump);
         let landings = rules.landings()?;
         let board = Self::new(rules, landings);
-        // A player trapped in a turn without end uses up no more turns, but never wins.
-        if board.check_turns_end().is_err() && !board.trap_cells()?.is_empty() {
+        if board.check_turns_end().is_ok() {
+            return Ok(hitting_time(&board)?);
+        }
+        // Some turn may now go on for ever, so the board is no game. Its rolls still are.
+        let rolls = Analysis::new(&Rolls(&board))?;
+        let turns = |state| {
+            let outcomes = board.outcomes(board.position(state));
+            outcomes.map(|(outcome, weight)| weight * outcome.then.turns() as f64).sum::<f64>()
+        };
+        if !board.trap_cells()?.is_empty() {
             return Ok(f64::INFINITY);
         }
-        Ok(hitting_time(&board)?)
+        Ok(rolls.total_reward(|state| turns(state) / board.die().total_weight())?)
     }
 }

@@ -5,8 +5,7 @@
 
 use ndarray::Array1;
 
-use crate::markov::trap_states;
-use crate::markov::{Analysis, Chain, Game, hitting_times};
+use crate::markov::{Analysis, Chain, Game, Problem, hitting_times};
 use crate::snakes::roll::Position;
 use crate::snakes::{SnakesBoard, SnakesError};
 
@@ -89,7 +88,9 @@ impl SnakesBoard {
     /// # Errors
     /// If cells times faces are past [`MAX_TRANSITIONS`](crate::markov::MAX_TRANSITIONS).
     pub fn trap_cells(&self) -> Result<Vec<usize>, SnakesError> {
-        let is_trap = trap_states(&Rolls(self))?;
-        Ok((0..=self.cells()).filter(|&cell| is_trap[self.index_of(Position::on(cell))]).collect())
+        let problem = Problem::of_game(&Rolls(self))?;
+        let traps =
+            problem.fates().reached(|fate| !fate.can_hit()).map(|state| self.position(state));
+        Ok(traps.filter(|at| at.streak == 0).map(|at| at.cell).collect())
     }
 }

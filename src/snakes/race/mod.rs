@@ -11,7 +11,7 @@ use self::length::Unit;
 use self::sums::Sums;
 use super::SnakesError;
 use super::error::check_limit;
-use crate::markov::{Chain, Game, HittingLaw, LawPoint, TransitionMatrix};
+use crate::markov::{Equations, Game, HittingLaw, Label, LawPoint, Problem, Solver};
 
 /// The most players that a race may have.
 pub const MAX_PLAYERS: usize = 100;
@@ -47,14 +47,11 @@ impl Race {
     /// If there are no players or more than [`MAX_PLAYERS`], if the game is malformed, or if the
     /// rest is still in doubt after [`MAX_SUMMED_TURNS`] turns or
     /// [`MAX_STEPPING_WORK`](crate::markov::MAX_STEPPING_WORK).
-    pub fn new(game: &impl Game, players: usize) -> Result<Self, SnakesError> {
+    pub fn new<L: Label>(game: &impl Game<L>, players: usize) -> Result<Self, SnakesError> {
         check_players(players)?;
-        // Several questions follow, and a game's moves may be costly to list.
-        let matrix = TransitionMatrix::of(game)?;
-        let goals = (0..matrix.state_count()).filter(|&state| game.is_goal(state));
-        let game = matrix.walk_from(game.starts(), goals)?;
-        let law = HittingLaw::new(&game)?;
-        let sums = Sums::new(&game, &law, players)?;
+        let equations = Equations::new(Problem::of_game(game)?, Solver::Auto);
+        let law = HittingLaw::of(&equations.problem)?;
+        let sums = Sums::new(&equations, &law, players)?;
         Ok(Self { law, sums })
     }
 

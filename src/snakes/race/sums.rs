@@ -2,7 +2,7 @@
 
 use super::tail::{Ending, Tail};
 use super::wins_in_round;
-use crate::markov::{Analysis, Game, HittingLaw, LawPoint, MAX_STEPPING_WORK, MarkovError};
+use crate::markov::{Equations, HittingLaw, LawPoint, MAX_STEPPING_WORK, MarkovError};
 use crate::snakes::SnakesError;
 
 /// The most turns, of all players together, that are summed one by one. Past that, rounding could
@@ -28,13 +28,13 @@ pub(super) struct Sums {
 
 impl Sums {
     pub(super) fn new(
-        game: &impl Game,
+        analysis: &Equations,
         law: &HittingLaw,
         players: usize,
     ) -> Result<Self, SnakesError> {
-        let ending = Ending::of(game)?;
+        let ending = Ending::of(analysis)?;
         if players == 1 {
-            return Ok(Self::alone(game, &ending)?);
+            return Ok(Self::alone(analysis, &ending)?);
         }
         let affordable = MAX_STEPPING_WORK / (ending.transition_count() as u64 + 1);
         let last_round = affordable.min((MAX_SUMMED_TURNS / players) as u64) as usize;
@@ -65,8 +65,7 @@ impl Sums {
     }
 
     /// One player needs no sums.
-    fn alone(game: &impl Game, ending: &Ending) -> Result<Self, MarkovError> {
-        let analysis = Analysis::new(game)?;
+    fn alone(analysis: &Equations, ending: &Ending) -> Result<Self, MarkovError> {
         let turns = Moments { mean: analysis.hitting_time()?, variance: analysis.variance()? };
         let endless = ending.trapped_chance().unwrap_or(0.0);
         Ok(Self { wins: vec![analysis.hitting_probability()?], endless, rounds: turns, turns })

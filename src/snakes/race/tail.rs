@@ -15,9 +15,8 @@
 //! half of its survival left.
 
 use super::sums::Moments;
-use crate::markov::trap_states;
 use crate::markov::{
-    Analysis, Chain, Clock, Game, LawPoint, MarkovError, TransitionMatrix, Walk,
+    Analysis, Chain, Equations, Game, LawPoint, MarkovError, TransitionMatrix, Walk,
     distribution_after, hitting_probability,
 };
 
@@ -43,22 +42,22 @@ pub(super) struct Ending {
 }
 
 impl Ending {
-    pub(super) fn of(game: &impl Game) -> Result<Self, MarkovError> {
-        let is_trap = trap_states(game)?;
-        let is_goal: Vec<bool> = (0..is_trap.len()).map(|state| game.is_goal(state)).collect();
-        let matrix = TransitionMatrix::from_rows(is_trap.len(), Clock::Steps, |state| {
-            let has_ended = is_goal[state] || is_trap[state];
-            game.transitions(state).into_iter().take(if has_ended { 0 } else { usize::MAX })
-        })?;
-        let starts = game.starts().into_iter().collect();
+    pub(super) fn of(analysis: &Equations) -> Result<Self, MarkovError> {
+        let (problem, fates) = (&analysis.problem, analysis.problem.fates());
+        let mut is_trap = vec![false; problem.len()];
+        fates.reached(|fate| !fate.can_hit()).for_each(|state| is_trap[state] = true);
+        let is_goal =
+            (0..problem.len()).map(|state| fates.of(state) == crate::markov::Fate::Goal).collect();
+        let (matrix, starts) = (problem.matrix.clone(), problem.setup.starts.clone());
         let mut ending =
             Self { matrix, starts, is_goal, is_trap, trapped_chance: None, longest_mean: 0.0 };
         if ending.is_trap.contains(&true) {
             let traps = ending.states().filter(|&state| ending.is_trap[state]);
             let into_traps = ending.matrix.walk_from(ending.starts.iter().copied(), traps)?;
+            let into_traps = into_traps.avoiding(|state| ending.is_goal[state]);
             ending.trapped_chance = Some(hitting_probability(&into_traps)?);
         } else {
-            let times = Analysis::new(game)?.hitting_times()?;
+            let times = analysis.hitting_times()?;
             // Play never comes to a state whose mean is infinite.
             let finite = times.iter().filter(|time| time.is_finite());
             ending.longest_mean = finite.fold(0.0, |longest, &time| time.max(longest));
@@ -72,7 +71,7 @@ impl Ending {
     }
 
     pub(super) fn transition_count(&self) -> usize {
-        self.matrix.transition_count()
+        self.matrix.rows.entry_count()
     }
 
     /// No rounds at all after that of `last`.
@@ -105,8 +104,11 @@ impl Ending {
         };
         let distance = now.iter().zip(&later).map(|(v, y)| (v - y).abs()).sum::<f64>();
         let distance = distance + f64::EPSILON;
-        let winning = self.chance_of_entering(&self.is_goal, &later);
-        let leaving = (winning + self.chance_of_entering(&self.is_trap, &later)).min(1.0);
+        let next = distribution_after(&self.walk_from(self.in_play().zip(later))?, 1)?;
+        let entering =
+            |marked: &[bool]| self.states().filter(|&s| marked[s]).map(|s| next[s]).sum::<f64>();
+        let winning = entering(&self.is_goal);
+        let leaving = (winning + entering(&self.is_trap)).min(1.0);
         if !leaving.is_normal() {
             return Ok(None);
         }
@@ -162,16 +164,6 @@ impl Ending {
         let shares = self.in_play().map(|state| distribution[state] / total);
         // Below this, what underflowed could matter.
         Ok((total > 1e-100).then(|| shares.collect()))
-    }
-
-    /// The chance that one step from `shape` leads to a `marked` state.
-    fn chance_of_entering(&self, marked: &[bool], shape: &[f64]) -> f64 {
-        let from = |(state, share): (usize, &f64)| {
-            let (targets, weights) = self.matrix.row(state);
-            let entering = targets.iter().zip(weights).filter(|(to, _)| marked[**to as usize]);
-            share * entering.map(|(_, weight)| weight).sum::<f64>() / weights.iter().sum::<f64>()
-        };
-        self.in_play().zip(shape).filter(|(_, share)| **share > 0.0).map(from).sum()
     }
 }
 

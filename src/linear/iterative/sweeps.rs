@@ -1,0 +1,228 @@
+//! Iteration: Gauss-Seidel sweeps from the last state to the first, accelerated by BiCGSTAB.
+//!
+//! A sweep is exact but for the states whose values it needs before it has them. Only those are
+//! searched for, which on a race board is one state in twenty. Threads sweep a segment each, in
+//! their own copies of the values. A dense block is swept from old values alone (Jacobi): its rows
+//! average so many of them that this converges twice as fast.
+
+use std::ops::Range;
+
+use super::bicgstab::{bicgstab, deflated_bicgstab};
+use super::segment::Segment;
+use crate::linear::block::{Block, Side};
+use crate::linear::certificate::{Allowed, Certified, Equation, certify};
+use crate::numeric::{largest, sum, vectorised};
+use crate::threads;
+
+/// More segments would each need a copy of the values, and slow convergence down.
+const MOST_SEGMENTS: usize = 4;
+
+/// Units within this factor of each other count as even.
+const EVEN: f64 = 100.0;
+
+/// What sweeping a block needs to know of it.
+#[derive(Debug)]
+pub(crate) struct Sweeps {
+    segments: Vec<Segment>,
+    /// In order, at least those free states whose values some row needs before a sweep has them.
+    feedback: Vec<u32>,
+    /// The longest move back, in states.
+    pub(crate) reach: usize,
+}
+
+impl Sweeps {
+    /// `None` if some free state cannot move.
+    pub(crate) fn new(block: &Block) -> Option<Self> {
+        let length = block.len().div_ceil(block.pieces().min(MOST_SEGMENTS)).max(1);
+        let ranges = threads::cut(0..block.len(), length);
+        let surveyed = threads::map(ranges, |states| Segment::new(block, states));
+        let (segments, dependences): (Vec<_>, Vec<_>) =
+            surveyed.into_iter().collect::<Option<_>>()?;
+        let mut is_fed_back = vec![block.is_dense(); block.len()];
+        for dependence in &dependences {
+            is_fed_back.iter_mut().zip(&dependence.early).for_each(|(any, early)| *any |= early);
+        }
+        // Where most states are fed back, all may as well be: whole vectors are faster to handle.
+        let is_whole = 2 * is_fed_back.iter().filter(|&&early| early).count() > block.len();
+        let feedback = (0..block.len())
+            .filter(|&state| is_whole || is_fed_back[state] && !block.pinned[state]);
+        let reach = dependences.iter().map(|dependence| dependence.reach).max().unwrap_or(0);
+        Some(Self { segments, feedback: feedback.map(|state| state as u32).collect(), reach })
+    }
+
+    /// A segment's own part of the feedback states.
+    fn feedback_of(&self, segment: &Segment) -> Range<usize> {
+        let before = |state| self.feedback.partition_point(|&other| (other as usize) < state);
+        before(segment.states.start)..before(segment.states.end)
+    }
+
+    /// Solves within `budget` sweeps and proves the result, or gives up.
+    pub(crate) fn solve(&self, equation: Equation, mut budget: usize) -> Option<Certified> {
+        let Equation { block, side, .. } = equation;
+        threads::within_pool(self.segments.len() > 1, || {
+            certify(equation, |rhs, allowed| {
+                self.approximate(block, side, rhs, allowed, &mut budget)
+            })
+        })
+    }
+
+    /// The state that the chain visits most, going by where an even spread has drifted.
+    pub(crate) fn busiest_state(&self, block: &Block, sweeps: usize) -> Option<usize> {
+        let mut x = vec![0.0; block.len()];
+        let mut flows = vec![1.0; self.feedback.len()];
+        for _ in 0..sweeps {
+            let fed_back = self.push(block, None, flows.iter().copied(), &mut x);
+            // Averaged, so that a periodic chain settles too.
+            let total = sum(&flows) + sum(&fed_back);
+            flows.iter_mut().zip(fed_back).for_each(|(flow, more)| *flow = (*flow + more) / total);
+        }
+        let flows = self.feedback.iter().zip(flows);
+        flows.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(&state, _)| state as usize)
+    }
+
+    fn approximate(
+        &self,
+        block: &Block,
+        side: Side,
+        rhs: &[f64],
+        allowed: Allowed,
+        budget: &mut usize,
+    ) -> Option<Vec<f64>> {
+        // In these units, a mismatch of 1 in a feedback value is a residual of about `allowed`.
+        let mut units = Vec::with_capacity(self.feedback.len());
+        for segment in &self.segments {
+            units.extend(self.feedback[self.feedback_of(segment)].iter().map(|&state| {
+                let per_rhs = segment.inverse_pivots[state as usize - segment.states.start];
+                match side {
+                    _ if per_rhs == 0.0 => 1.0,
+                    Side::Plain => allowed.at(state as usize) * per_rhs,
+                    Side::Transposed => allowed.at(state as usize),
+                }
+            }));
+        }
+        // Where the units are about even, the least serves for all, and sweeps need not convert.
+        let free = || self.feedback.iter().map(|&state| !block.pinned[state as usize]);
+        let free_units = || units.iter().zip(free()).filter(|unit| unit.1).map(|unit| *unit.0);
+        let least = free_units().fold(f64::INFINITY, f64::min);
+        let is_even = side == Side::Plain && (least..EVEN * least).contains(&largest(free_units()));
+        let (common, uneven) = if is_even { (least, None) } else { (1.0, Some(&units[..])) };
+
+        let copies = if side == Side::Plain { self.segments.len() } else { 1 };
+        let mut copies: Vec<Vec<f64>> = (0..copies).map(|_| vec![0.0; block.len()]).collect();
+        let mut sweep = |rhs: Option<&[f64]>, guesses: &[f64], mismatches: &mut [f64]| match side {
+            Side::Plain => self.pull(block, rhs, (guesses, uneven), &mut copies, mismatches),
+            Side::Transposed => {
+                let flows = guesses.iter().zip(&units).map(|(guess, unit)| guess * unit);
+                let fed_back = self.push(block, rhs, flows, &mut copies[0]);
+                for (k, mismatch) in mismatches.iter_mut().enumerate() {
+                    *mismatch = guesses[k] - fed_back[k] / units[k];
+                }
+            }
+        };
+        let (mut spare, mut first) = (vec![0.0; units.len()], vec![0.0; units.len()]);
+        sweep(Some(rhs), &spare, &mut first);
+        first.iter_mut().for_each(|mismatch| *mismatch /= -common);
+        let operator = |guesses: &[f64], mismatches: &mut [f64]| sweep(None, guesses, mismatches);
+        let mut guesses = if is_even {
+            // Where exits are rare, the slowest mode is the same value in every free state.
+            deflated_bicgstab(operator, first, &free().map(f64::from).collect::<Vec<_>>(), budget)?
+        } else {
+            bicgstab(operator, first, budget)?
+        };
+        guesses.iter_mut().for_each(|guess| *guess *= common);
+        sweep(Some(rhs), &guesses, &mut spare);
+
+        let (x, others) = copies.split_first_mut()?;
+        for (other, Segment { states, .. }) in others.iter().zip(&self.segments[1..]) {
+            x[states.clone()].copy_from_slice(&other[states.clone()]);
+        }
+        Some(std::mem::take(x))
+    }
+
+    /// One plain sweep. It finds by how much the guesses, in their units, exceed their new values.
+    fn pull(
+        &self,
+        block: &Block,
+        rhs: Option<&[f64]>,
+        (guesses, units): (&[f64], Option<&[f64]>),
+        copies: &mut [Vec<f64>],
+        mut mismatches: &mut [f64],
+    ) {
+        let jobs = self.segments.iter().zip(copies).map(|(segment, x)| {
+            (
+                segment,
+                x,
+                mismatches.split_off_mut(..self.feedback_of(segment).len()).unwrap_or_default(),
+            )
+        });
+        threads::map(jobs, |(segment, x, mismatches)| {
+            match units {
+                Some(units) => {
+                    self.visit_feedback(0..guesses.len(), x, |k, x| *x = guesses[k] * units[k])
+                }
+                None => self.visit_feedback(0..guesses.len(), x, |k, x| *x = guesses[k]),
+            }
+            match rhs {
+                _ if block.is_dense() => segment.pull_from_old(block, rhs, x),
+                Some(rhs) => segment.pull(block, rhs, x),
+                None => segment.pull(block, (), x),
+            }
+            let own = self.feedback_of(segment);
+            let guesses = &guesses[own.clone()];
+            match units.map(|units| &units[own.clone()]) {
+                Some(units) => {
+                    self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x / units[k])
+                }
+                None => self.visit_feedback(own, x, |k, x| mismatches[k] = guesses[k] - *x),
+            }
+        });
+    }
+
+    /// Calls `visit` with the value of each of a part of the feedback states, counted from 0.
+    #[inline(always)]
+    fn visit_feedback(
+        &self,
+        part: Range<usize>,
+        x: &mut [f64],
+        mut visit: impl FnMut(usize, &mut f64),
+    ) {
+        if self.feedback.len() == x.len() {
+            vectorised(
+                #[inline(always)]
+                || x[part].iter_mut().enumerate().for_each(|(k, x)| visit(k, x)),
+            );
+        } else {
+            self.feedback[part]
+                .iter()
+                .enumerate()
+                .for_each(|(k, &state)| visit(k, &mut x[state as usize]));
+        }
+    }
+
+    /// One transposed sweep, with these `flows` into the feedback states. Returns the new flows.
+    fn push(
+        &self,
+        block: &Block,
+        rhs: Option<&[f64]>,
+        flows: impl Iterator<Item = f64>,
+        x: &mut [f64],
+    ) -> Vec<f64> {
+        let mut inflow = rhs.map_or_else(|| vec![0.0; x.len()], <[f64]>::to_vec);
+        self.feedback.iter().zip(flows).for_each(|(&state, flow)| inflow[state as usize] += flow);
+        let inverse_pivots = self.segments.iter().flat_map(|segment| &segment.inverse_pivots);
+        let row_of = block.rows.row_reader();
+        inverse_pivots.enumerate().for_each(|(state, inverse_pivot)| {
+            let (targets, weights) = row_of(state);
+            let value = inflow[state] * inverse_pivot;
+            for (&to, weight) in targets.iter().zip(weights) {
+                inflow[to as usize] += weight * value;
+            }
+            // What is left at the end is what moved back.
+            (x[state], inflow[state]) = (value, 0.0);
+        });
+        self.feedback
+            .iter()
+            .map(|&state| if block.pinned[state as usize] { 0.0 } else { inflow[state as usize] })
+            .collect()
+    }
+}

@@ -1,0 +1,267 @@
+//! The variance of the hitting time.
+//!
+//! The second moment less the squared mean is accurate where the time is widely spread, as on stiff
+//! chains. Where it is not, the two cancel. Then the variance is found as the expected total of the
+//! squared surprises `1 + h[next] - h[now]`, which needs the means `h` in doubled precision.
+
+use super::equations::{Equations, STRICT, Unknowns, finite};
+use crate::linear::{Side, Solution, Tolerance};
+use crate::markov::error::MarkovError;
+use crate::markov::model::{Duration, Fate, Scope};
+use crate::numeric::{Doubled, PROMISED_ERROR, PreciseSum, ROUNDOFF, Wide, two_sum};
+
+/// Leaves room for some cancellation.
+const TIGHT: (Side, Tolerance) = (Side::Plain, Tolerance { target: 1e-13, ..STRICT });
+
+const REFINEMENTS: usize = 3;
+
+/// A variance, and how far it may be off.
+#[derive(Debug, Clone, Copy)]
+struct Bounded {
+    value: Wide,
+    slack: Wide,
+}
+
+impl Bounded {
+    const EXACTLY_ZERO: Self = Self { value: Wide::ZERO, slack: Wide::ZERO };
+    const UNKNOWN: Self = Self { value: Wide::ZERO, slack: Wide::ONE };
+
+    fn error(self) -> f64 {
+        match self.slack.is_zero() {
+            true => 0.0,
+            false if self.value > Wide::ZERO => (self.slack / self.value).to_f64(),
+            false => f64::INFINITY,
+        }
+    }
+}
+
+/// The states to begin in, with their chances.
+type Starts<'a> = &'a [(usize, Wide)];
+
+/// The variance from any starts, by one of the two forms.
+type Form<'a> = &'a dyn Fn(Starts) -> Bounded;
+
+impl Equations {
+    pub(crate) fn variance(&self) -> Result<f64, MarkovError> {
+        if self.problem.can_miss() {
+            return Ok(f64::INFINITY);
+        }
+        finite(self.best_variances(Scope::Reached, 1, |_, form| form(&self.problem.starts))?[0])
+    }
+
+    pub(crate) fn variances(&self) -> Result<Vec<f64>, MarkovError> {
+        let places: Vec<usize> = self.problem.setup.places().collect();
+        let can_miss = |state| self.fate(state).can_miss();
+        let variances =
+            self.best_variances(Scope::All, places.len(), |index, form| match places[index] {
+                state if can_miss(state) => Bounded::EXACTLY_ZERO,
+                state => form(&[(state, Wide::ONE)]),
+            })?;
+        let variances = places.iter().zip(variances);
+        variances
+            .map(
+                |(&state, variance)| {
+                    if can_miss(state) { Ok(f64::INFINITY) } else { finite(variance) }
+                },
+            )
+            .collect()
+    }
+
+    /// The `count` variances that `ask` picks, each by the first form that keeps the promise.
+    fn best_variances(
+        &self,
+        scope: Scope,
+        count: usize,
+        ask: impl Fn(usize, Form) -> Bounded,
+    ) -> Result<Vec<Wide>, MarkovError> {
+        let (sure, fixed) = (Unknowns(scope, |fate| fate == Fate::Surely), self.fixed_times());
+        let known = self.times[scope as usize].get().and_then(|times| times.as_ref().ok());
+        let means = self.solve(sure, TIGHT, known, |state| self.time_weight(state))?;
+        let mean = |state: usize| fixed[state].map_or(means.values[state], |t| f64::from(t).into());
+        let squares = self.solve(sure, TIGHT, None, |state| {
+            self.time_weight(state) * (mean(state) * 2.0 - self.tick(state).into())
+        })?;
+        let (mean_error, square_error) = (means.report.error_bound, squares.report.error_bound);
+        let by_moments = |starts: Starts| {
+            let first = fixed[starts[0].0];
+            if first.is_some() && starts.iter().all(|start| fixed[start.0] == first) {
+                return Bounded::EXACTLY_ZERO;
+            }
+            let (mean, square) = (mix(starts, mean), mix(starts, |state| squares.values[state]));
+            // The right-hand side `2h - 1` has up to twice the error of `h`, as has the squared mean.
+            let slack = square * (square_error + 4.0 * mean_error + 8.0 * ROUNDOFF);
+            Bounded { value: square - mean * mean, slack }
+        };
+        let mut best: Vec<Bounded> = (0..count).map(|index| ask(index, &by_moments)).collect();
+        let worst =
+            |best: &[Bounded]| best.iter().map(|variance| variance.error()).fold(0.0, f64::max);
+
+        if worst(&best) > PROMISED_ERROR {
+            let mut precise: Vec<Doubled> =
+                (0..fixed.len()).map(|s| mean(s).to_f64().into()).collect();
+            let counted = self
+                .problem
+                .has(Duration::Instant)
+                .then(|| self.squared_moves(sure))
+                .transpose()?;
+            let lengths = &counted.as_ref().unwrap_or(&squares).values;
+            for _ in 0..REFINEMENTS {
+                self.refine_means(sure, &mut precise)?;
+                let by_surprises = self.surprise_form(sure, &precise, lengths)?;
+                for (index, best) in best.iter_mut().enumerate() {
+                    let other = ask(index, &by_surprises);
+                    if other.error() < best.error() {
+                        *best = other;
+                    }
+                }
+                if worst(&best) <= PROMISED_ERROR {
+                    break;
+                }
+            }
+        }
+        self.note(&squares.report, worst(&best))?;
+        Ok(best.into_iter().map(|variance| variance.value).collect())
+    }
+
+    /// The time that a move takes, apart from any wait before it.
+    fn tick(&self, state: usize) -> f64 {
+        self.problem.duration(state).steps().into()
+    }
+
+    /// The time weight of a state, if instant ones took a step.
+    fn length_weight(&self, state: usize) -> Wide {
+        match self.problem.duration(state) {
+            Duration::Instant => self.problem.rows().totals()[state].into(),
+            _ => self.time_weight(state),
+        }
+    }
+
+    /// At least the second moment of the time, if instant states took a step.
+    fn squared_moves(&self, sure: Unknowns) -> Result<Solution, MarkovError> {
+        let rough = (Side::Plain, STRICT);
+        let means =
+            self.solve_unnoted(sure, rough, None, |state| self.length_weight(state))?.values;
+        self.solve_unnoted(sure, rough, None, |state| {
+            self.length_weight(state) * means[state] * 2.0
+        })
+    }
+
+    /// The time from each state where chance has no part in it, so that its variance is exactly 0.
+    fn fixed_times(&self) -> Vec<Option<u32>> {
+        let (problem, fates) = (&self.problem, self.problem.fates());
+        let mut fixed: Vec<_> =
+            (0..problem.len()).map(|s| (fates.of(s) == Fate::Goal).then_some(0)).collect();
+        for members in fates.components(|fate| fate == Fate::Surely).rev() {
+            let (first, members) =
+                (members[0] as usize, members.iter().map(|&state| state as usize));
+            // Only cycles that take no time leave the time fixed.
+            let is_timeless = members.clone().all(|state| problem.matrix.is_instant(state));
+            let ahead = members.clone().flat_map(|state| problem.rows().moves(state));
+            let mut ahead = ahead
+                .filter(|&(to, _)| !(is_timeless && fates.are_connected(to, first)))
+                .map(|(to, _)| fixed[to]);
+            let common =
+                ahead.next().flatten().filter(|&time| ahead.all(|other| other == Some(time)));
+            if let Some(time) = common.filter(|_| problem.duration(first) != Duration::Exponential)
+            {
+                members
+                    .for_each(|state| fixed[state] = Some(time + problem.duration(first).steps()));
+            }
+        }
+        fixed
+    }
+
+    /// How far `means` is from its equation in `state`, and the rounding in that.
+    fn drift(&self, means: &[Doubled], state: usize) -> (f64, f64) {
+        let mut sum =
+            PreciseSum::new((self.problem.duration(state) == Duration::Exponential).into());
+        for (to, weight) in self.problem.rows().moves(state) {
+            let (high, lost) = two_sum(means[to].high, -means[state].high);
+            let (high, carried) = two_sum(high, self.tick(state));
+            let (low, rest) = two_sum(means[to].low, -means[state].low);
+            for term in [high, carried, lost, low, rest].into_iter().filter(|&term| term != 0.0) {
+                sum.add_product(weight, term);
+            }
+        }
+        sum.finish()
+    }
+
+    fn is_unknown(&self, Unknowns(scope, wanted): Unknowns, state: usize) -> bool {
+        wanted(self.fate(state)) && self.problem.fates().is_within(scope, state)
+    }
+
+    fn refine_means(&self, sure: Unknowns, means: &mut [Doubled]) -> Result<(), MarkovError> {
+        let drift =
+            |state| if self.is_unknown(sure, state) { self.drift(means, state).0 } else { 0.0 };
+        let drifts: Vec<f64> = (0..means.len()).map(drift).collect();
+        for sign in [1.0, -1.0] {
+            // Where a mean has overflowed the drift is NaN, and that state is left as it is.
+            let rhs = |state: usize| {
+                Some(sign * drifts[state])
+                    .filter(|rhs| (0.0..f64::MAX).contains(rhs))
+                    .map_or(Wide::ZERO, Wide::from)
+            };
+            let tolerance = Tolerance { floor: f64::INFINITY, ..TIGHT.1 };
+            let correction = self.solve_unnoted(sure, (Side::Plain, tolerance), None, rhs)?;
+            for (mean, change) in means.iter_mut().zip(correction.values) {
+                *mean = *mean + (sign * change.to_f64()).into();
+            }
+        }
+        Ok(())
+    }
+
+    /// If the means drift by at most `ρ` for each unit of a game's length `T`, the total of the
+    /// surprises differs from a martingale by at most `ρT`. So the standard deviation is off by at
+    /// most `2ρ·√E[T²]`. `lengths` holds `E[T²]`, with instant moves counted as steps.
+    fn surprise_form<'s>(
+        &self,
+        sure: Unknowns,
+        means: &'s [Doubled],
+        lengths: &'s [Wide],
+    ) -> Result<impl Fn(Starts) -> Bounded + 's, MarkovError> {
+        let gap = move |to: usize, from: usize, tick: f64| {
+            let (high, lost) = two_sum(means[to].high, -means[from].high);
+            (high + tick) + (lost + (means[to].low - means[from].low))
+        };
+        let drift_per_step = |state: usize| {
+            let (drift, rounding) = self.drift(means, state);
+            let drift = (Wide::from(drift.abs() + rounding) / self.length_weight(state)).to_f64();
+            let drift = drift + 8.0 * ROUNDOFF * means[state].low.abs();
+            if drift.is_nan() { f64::INFINITY } else { drift }
+        };
+        let drifts = self.problem.fates().join_ahead(self.problem.rows(), drift_per_step, f64::max);
+        let totals = self.solve(sure, TIGHT, None, |state| {
+            let moves = self.problem.rows().moves(state).filter(|_| drifts[state].is_finite());
+            let surprises =
+                moves.map(|(to, weight)| (Wide::from(gap(to, state, self.tick(state))), weight));
+            surprises.map(|(surprise, weight)| surprise * surprise * weight).sum()
+        })?;
+        Ok(move |starts: Starts| {
+            let drift = starts.iter().map(|start| drifts[start.0]).fold(0.0, f64::max);
+            if drift == f64::INFINITY {
+                return Bounded::UNKNOWN;
+            }
+            // A random start is one more surprise. Gaps are taken from the likeliest one.
+            let likeliest = starts
+                .iter()
+                .max_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()))
+                .map_or(0, |start| start.0);
+            let offset = |state| Wide::from(gap(state, likeliest, 0.0));
+            let centre = mix(starts, offset);
+            let value =
+                mix(starts, |s| totals.values[s] + (offset(s) - centre) * (offset(s) - centre));
+            let deviation = (mix(starts, |state| lengths[state]) / value).to_f64().sqrt();
+            let error = totals.report.error_bound + 16.0 * ROUNDOFF + 5.0 * drift * deviation;
+            if error.is_finite() {
+                Bounded { value, slack: value * error }
+            } else {
+                Bounded::UNKNOWN
+            }
+        })
+    }
+}
+
+/// The mean of `value` over some starts.
+fn mix(starts: Starts, value: impl Fn(usize) -> Wide) -> Wide {
+    starts.iter().map(|&(state, chance)| value(state) * chance).sum()
+}
