@@ -92,7 +92,9 @@ pub fn spectral_gap<L>(chain: &impl Chain<L>) -> Result<f64, MarkovError> {
 /// As [`Analysis`], for a class of more than [`MAX_SPECTRUM_STATES`] states, and
 /// [`MarkovError::UnstableEigenvalue`] if rounding decides the rate.
 pub fn tail_decay_rate<L>(game: &impl Game<L>) -> Result<f64, MarkovError> {
-    let problem = Problem::new(matrix_of(game)?, Setup::of_game(game, None::<&TransitionMatrix>)?)?;
+    let no_detail = None::<&TransitionMatrix>;
+    let setup = Setup::of_game(game, no_detail)?;
+    let problem = Problem::new(setup.read(game, no_detail)?, setup)?;
     let (matrix, fates) = (&problem.matrix, problem.fates());
     if !matches!(matrix.durations, Durations::All(_)) {
         return Err(MarkovError::InstantStates);

@@ -22,11 +22,11 @@ impl Chain for SnakesBoard {
     }
 
     fn detail(&self) -> Option<impl Chain> {
-        self.can_roll_again().then(|| RollByRoll::new(self))
+        self.has_long_turns().then(|| RollByRoll::new(self))
     }
 
     fn has_rounded_weights(&self) -> bool {
-        self.die().is_rounded() || self.can_roll_again()
+        self.die().is_rounded() || self.has_long_turns()
     }
 }
 
@@ -47,14 +47,39 @@ impl SnakesBoard {
     fn list_turn(&self, state: usize) -> Vec<(usize, f64)> {
         if let Some(wait) = state.checked_sub(self.cells() + 1) {
             self.miss_turn_cells().get(wait).map(|&cell| (cell, 1.0)).into_iter().collect()
-        } else if self.can_roll_again() {
+        } else if self.has_long_turns() {
             // The builder has checked that turns end.
             let rolls = RollByRoll::new(self);
             let ends = whole_step(&rolls, rolls.place(state), usize::MAX).unwrap_or_default();
             ends.into_iter().map(|(place, weight)| (rolls.own_state(place), weight)).collect()
         } else {
-            let outcomes = self.outcomes(Position::on(state));
-            outcomes.map(|(outcome, weight)| (self.state_after(outcome), weight)).collect()
+            let mut ends = Vec::with_capacity(self.streaks() * self.die().weights().len());
+            self.list_rolls(Position::on(state), 1.0, &mut ends);
+            ends
+        }
+    }
+
+    /// Whether turns are better read roll by roll. A penalty keeps them short, and their weights
+    /// whole numbers, unless many faces roll again or the die is an unusual one.
+    #[inline]
+    fn has_long_turns(&self) -> bool {
+        let is_short = || {
+            let is_small_whole = |weight: &f64| weight.fract() == 0.0 && *weight <= 100.0;
+            self.streaks() > 1 && self.roll_again_cells().is_empty() && self.roll_again_on().len() == 1
+                && self.die().weights().len() <= 100 && self.die().weights().iter().all(is_small_whole)
+        };
+        self.can_roll_again() && !is_short()
+    }
+
+    /// Adds the ways in which a short turn can end from `at`, where it has come with this `weight`.
+    fn list_rolls(&self, at: Position, weight: f64, ends: &mut Vec<(usize, f64)>) {
+        // A turn that ends early weighs as much as all the rolls that it does not make.
+        let unrolled = (at.streak + 1..self.streaks()).fold(weight, |weight, _| weight * self.die().total_weight());
+        for (outcome, face_weight) in self.outcomes(at) {
+            match outcome.then {
+                Then::RollAgain => self.list_rolls(outcome.to, weight * face_weight, ends),
+                _ => ends.push((self.state_after(outcome), unrolled * face_weight)),
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::chances::Chances;
 use super::instants::{Instants, Update};
-use super::scaled::flushed;
+use super::scaled::{NEGLIGIBLE, flushed};
 use crate::linear::Side;
 use crate::markov::model::TransitionMatrix;
 use crate::numeric::sum;
@@ -53,6 +53,7 @@ impl Batch {
         let blocks = |slot: fn(&Update) -> u32| {
             let mut blocks: Vec<u32> =
                 updates.iter().map(|u| slot(u) / BLOCK_ROWS as u32).collect();
+            blocks.dedup();
             blocks.sort_unstable();
             blocks.dedup();
             blocks
@@ -65,11 +66,16 @@ impl Batch {
         if self.inputs.iter().all(|&input| totals[input as usize] == 0.0) {
             return self.inputs.len() as u64;
         }
+        let mut has_written = false;
         for &Update { from, to, factor } in &self.updates {
-            entries[to as usize] += factor * flushed(entries[from as usize]);
+            let value = entries[from as usize];
+            if value >= NEGLIGIBLE {
+                entries[to as usize] += factor * value;
+                has_written = true;
+            }
         }
         // From here on, a total only says whether its block is empty.
-        self.outputs.iter().for_each(|&output| totals[output as usize] = 1.0);
+        self.outputs.iter().filter(|_| has_written).for_each(|&output| totals[output as usize] = 1.0);
         self.updates.len() as u64
     }
 }

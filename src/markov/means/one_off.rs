@@ -90,7 +90,7 @@ fn times_at_once<L>(game: &impl Game<L>) -> Result<Attempt, MarkovError> {
     let detail = game.detail();
     let setup = Setup::of_game(game, detail.as_ref())?;
     if setup.endings.contains(&Ending::Avoided) {
-        return Ok(Attempt::Read(Problem::read(game, detail.as_ref(), setup)?));
+        return Ok(Attempt::Read(Problem::new(setup.read(game, detail.as_ref())?, setup)?));
     }
     let is_goal: Vec<bool> = setup.endings.iter().map(|&ending| ending == Ending::Goal).collect();
     let streamed = match &detail {
@@ -100,11 +100,10 @@ fn times_at_once<L>(game: &impl Game<L>) -> Result<Attempt, MarkovError> {
     if let Some(times) = streamed {
         return Ok(Attempt::Solved(setup, times));
     }
-    let problem = Problem::read(game, detail.as_ref(), setup)?;
-    let rhs = |state| problem.matrix.time_weight(state);
-    Ok(match shortcut::tangled_times(problem.rows(), is_goal, rhs) {
-        Some(times) => Attempt::Solved(problem.setup, times),
-        None => Attempt::Read(problem),
+    let matrix = setup.read(game, detail.as_ref())?;
+    Ok(match shortcut::tangled_times(&matrix.rows, is_goal, |state| matrix.time_weight(state)) {
+        Some(times) => Attempt::Solved(setup, times),
+        None => Attempt::Read(Problem::new(matrix, setup)?),
     })
 }
 

@@ -5,7 +5,7 @@ use super::duration::Duration;
 use super::fates::{Fate, Fates};
 use super::labels::OwnStates;
 use super::matrix::TransitionMatrix;
-use super::read::{Ending, Setup, matrix_of};
+use super::read::{Ending, Setup};
 use super::whole_step::whole_step;
 use crate::linear::SparseRows;
 use crate::markov::error::MarkovError;
@@ -38,32 +38,19 @@ impl OwnStates for Problem {
 impl Problem {
     pub(crate) fn of_game<L>(game: &impl Game<L>) -> Result<Self, MarkovError> {
         let detail = game.detail();
-        Self::read(game, detail.as_ref(), Setup::of_game(game, detail.as_ref())?)
+        let setup = Setup::of_game(game, detail.as_ref())?;
+        Self::new(setup.read(game, detail.as_ref())?, setup)
     }
 
     /// With no start and no goal.
     pub(crate) fn of_chain<L>(chain: &impl Chain<L>) -> Result<Self, MarkovError> {
         let detail = chain.detail();
-        Self::read(chain, detail.as_ref(), Setup::of_chain(chain, detail.as_ref())?)
-    }
-
-    pub(crate) fn read<L>(
-        chain: &impl Chain<L>,
-        detail: Option<&impl Chain>,
-        setup: Setup,
-    ) -> Result<Self, MarkovError> {
-        Self::new(detail.map_or_else(|| matrix_of(chain), matrix_of)?, setup)
+        let setup = Setup::of_chain(chain, detail.as_ref())?;
+        Self::new(setup.read(chain, detail.as_ref())?, setup)
     }
 
     pub(crate) fn new(matrix: TransitionMatrix, setup: Setup) -> Result<Self, MarkovError> {
-        let states = matrix.rows.len();
-        if states != setup.endings.len() {
-            return Err(MarkovError::NoSuchState {
-                state: setup.endings.len().max(states) - 1,
-                states,
-            });
-        }
-        memory::check(states, BYTES_PER_STATE)?;
+        memory::check(matrix.rows.len(), BYTES_PER_STATE)?;
         let problem = Self { starts: setup.start_chances(), matrix, setup, fates: Shared::new() };
         problem.check_time_passes()?;
         Ok(problem)

@@ -118,6 +118,16 @@ impl Setup {
         Ok(Self { starts: starts.collect(), endings, places: Some(places) })
     }
 
+    /// The moves between these states.
+    pub(crate) fn read<L>(&self, chain: &impl Chain<L>, detail: Option<&impl Chain>) -> Result<TransitionMatrix, MarkovError> {
+        let matrix = detail.map_or_else(|| matrix_of(chain), matrix_of)?;
+        // A chain may break its contract, and give another count when asked again.
+        match (matrix.rows.len(), self.endings.len()) {
+            (states, expected) if states == expected => Ok(matrix),
+            (a, b) => Err(MarkovError::NoSuchState { state: a.min(b), states: a.min(b) }),
+        }
+    }
+
     /// The same states and detail, with another start and other endings.
     pub(crate) fn with(&self, starts: Vec<(usize, f64)>, endings: Vec<Ending>) -> Self {
         Self { starts, endings, places: self.places.clone() }
