@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::sparse::SparseRows;
-use crate::numeric::compensated_sum;
-use crate::threads;
+use crate::numeric::{Doubled, ROUNDOFF, compensated_sum};
+use crate::threads::{self, Shared};
 
 /// Which way to read the equations.
 ///
@@ -19,13 +19,47 @@ pub(crate) enum Side {
 }
 
 /// A chain in which some states are pinned to 0, and the others are the unknowns.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(crate) struct Block<'a> {
     pub(crate) rows: Cow<'a, SparseRows>,
     pub(crate) pinned: Vec<bool>,
+    transposed: Shared<Transposed>,
 }
 
-impl Block<'_> {
+/// A block by columns.
+#[derive(Debug)]
+pub(crate) struct Transposed {
+    /// For each free state, the moves into it from other free states.
+    pub(crate) rows: SparseRows,
+    /// Each state's [`pivot`](Block::pivot), which flows must balance to more digits than `f64` has.
+    pub(crate) pivots: Vec<Doubled>,
+    /// The most that one of those is off, relatively.
+    pub(crate) pivot_error: f64,
+}
+
+impl<'a> Block<'a> {
+    pub(crate) fn new(rows: Cow<'a, SparseRows>, pinned: Vec<bool>) -> Self {
+        Self { rows, pinned, transposed: Shared::new() }
+    }
+
+    pub(crate) fn transposed(&self) -> &Transposed {
+        self.transposed.get_or_init(|| {
+            let pivot = |state| {
+                self.moves(state).fold(Doubled::default(), |sum, (_, weight)| sum + weight.into())
+            };
+            let is_kept =
+                |from: usize, to: usize| from != to && !self.pinned[from] && !self.pinned[to];
+            let (rows, pivots) = threads::join(
+                self.pieces() > 1,
+                || self.rows.transposed(is_kept),
+                || (0..self.len()).map(pivot).collect(),
+            );
+            let longest_row =
+                (0..self.len()).map(|state| self.rows.targets(state).len()).max().unwrap_or(0);
+            Transposed { rows, pivots, pivot_error: 2.0 * longest_row as f64 * ROUNDOFF * ROUNDOFF }
+        })
+    }
+
     /// The rows of `states`, renumbered by `index`, with one last, pinned state for all the others.
     pub(crate) fn extract(
         rows: &SparseRows,
@@ -36,7 +70,7 @@ impl Block<'_> {
         let rows = rows.renumbered(states, |state| index(state).min(outside) as u32);
         let mut pinned = vec![false; outside + 1];
         pinned[outside] = true;
-        Block { rows: Cow::Owned(rows), pinned }
+        Block::new(Cow::Owned(rows), pinned)
     }
 
     /// Like [`extract`](Self::extract), numbering `states` in their order.

@@ -24,8 +24,10 @@ pub(crate) struct Certified {
 /// The residual that an approximate solve should aim for.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Allowed<'a> {
-    shape: &'a [f64],
-    factor: f64,
+    pub(crate) shape: &'a [f64],
+    pub(crate) factor: f64,
+    /// About how large each entry of the solution is, if they may differ widely.
+    pub(crate) sizes: Option<&'a [f64]>,
 }
 
 impl Allowed<'_> {
@@ -56,52 +58,76 @@ impl<'a> Equation<'a> {
 /// Solves an equation through a solver that need not be accurate.
 pub(crate) fn certify(
     equation: Equation,
-    approximate: impl FnMut(&[f64], Allowed) -> Option<Vec<f64>>,
+    mut approximate: impl FnMut(&[f64], Allowed) -> Option<Vec<f64>>,
 ) -> Option<Certified> {
     let Equation { block, side, rhs, tolerance, guess } = equation;
-    let (high, low, residual) = (Vec::new(), Vec::new(), Residual::new(rhs));
-    let mut refinement =
-        Refinement { block, side, rhs, approximate, high, low, residual, rounds: 0 };
-    if let Some(guess) = guess {
-        refinement.add(guess.to_vec(), Allowed { shape: rhs, factor: tolerance / 2.0 });
+    let begin = || {
+        let mut refinement = Refinement::new(block, side, rhs);
+        if let Some(guess) = guess {
+            refinement
+                .add(guess.to_vec(), Allowed { shape: rhs, factor: tolerance / 2.0, sizes: None });
+        }
+        refinement
+    };
+    let is_even = |entry: &dyn Fn(usize) -> f64| {
+        let entries = || block.free_states().map(entry);
+        entries().fold(f64::INFINITY, f64::min)
+            >= (1e-12 * largest(entries())).max(SMALLEST_CERTIFIED)
+    };
+    if is_even(&|state| rhs[state]) {
+        let certified = begin().finish(&mut approximate, rhs, None, |_| 1.0, tolerance);
+        // Beside a state that holds walks for very long, the residual would need too many digits.
+        if certified.is_some() || is_even(&|state| rhs[state] / block.pivot(state)) {
+            return certified;
+        }
     }
-    let entries = || block.free_states().map(|state| rhs[state]);
-    let (most, least) = (largest(entries()), entries().fold(f64::INFINITY, f64::min));
-    if least >= (1e-12 * most).max(SMALLEST_CERTIFIED) {
-        return refinement.finish(rhs, |_| 1.0, tolerance);
-    }
-    let (witness, supply) = refinement.find_witness()?;
+    let mut refinement = begin();
+    let (witness, supply, sizes) = refinement.find_witness(&mut approximate)?;
     let gain = |x: &[f64]| largest(block.free_states().map(|s| witness[s] / certified_size(x[s])));
-    refinement.finish(&supply, gain, tolerance)
+    refinement.finish(&mut approximate, &supply, Some(&sizes), gain, tolerance)
 }
 
 fn certified_size(value: f64) -> f64 {
     value.abs().max(SMALLEST_CERTIFIED)
 }
 
-struct Refinement<'a, F> {
+type Approximate<'a> = &'a mut dyn FnMut(&[f64], Allowed) -> Option<Vec<f64>>;
+
+/// A solution that is improved step by step, with its residual.
+pub(super) struct Refinement<'a> {
     block: &'a Block<'a>,
     side: Side,
     rhs: &'a [f64],
-    approximate: F,
     /// The solution so far, in doubled precision from the second round on.
-    high: Vec<f64>,
+    pub(super) high: Vec<f64>,
     low: Vec<f64>,
-    residual: Residual,
+    pub(super) residual: Residual,
     rounds: usize,
 }
 
-impl<F: FnMut(&[f64], Allowed) -> Option<Vec<f64>>> Refinement<'_, F> {
-    fn improve(&mut self, allowed: Allowed) -> Option<()> {
+impl<'a> Refinement<'a> {
+    pub(super) fn new(block: &'a Block<'a>, side: Side, rhs: &'a [f64]) -> Self {
+        Self {
+            block,
+            side,
+            rhs,
+            high: Vec::new(),
+            low: Vec::new(),
+            residual: Residual::new(rhs),
+            rounds: 0,
+        }
+    }
+
+    fn improve(&mut self, approximate: Approximate, allowed: Allowed) -> Option<()> {
         if self.rounds >= ROUNDS {
             return None;
         }
-        let step = (self.approximate)(&self.residual.values, allowed)?;
+        let step = approximate(&self.residual.values, allowed)?;
         self.add(step, allowed);
         Some(())
     }
 
-    fn add(&mut self, step: Vec<f64>, allowed: Allowed) {
+    pub(super) fn add(&mut self, step: Vec<f64>, allowed: Allowed) {
         self.rounds += 1;
         if self.rounds == 1 {
             self.high = step;
@@ -124,31 +150,39 @@ impl<F: FnMut(&[f64], Allowed) -> Option<Vec<f64>>> Refinement<'_, F> {
     }
 
     /// Gets the size of every entry about right, then solves for a witness `z` with those sizes as
-    /// its right-hand side. Returns it with a positive lower bound on `A z`.
-    fn find_witness(&mut self) -> Option<(Vec<f64>, Vec<f64>)> {
+    /// its right-hand side. Returns it with a positive lower bound on `A z`, and the sizes.
+    fn find_witness(&mut self, approximate: Approximate) -> Option<(Vec<f64>, Vec<f64>, Vec<f64>)> {
         let block = self.block;
         let pivots: Vec<f64> = (0..block.len()).map(|state| block.pivot(state)).collect();
         let first_guess = largest(block.free_states().map(|state| self.rhs[state] / pivots[state]));
-        let mut sizes: Vec<f64> =
-            pivots.iter().map(|pivot| pivot * certified_size(first_guess)).collect();
-        let mut settled = false;
-        while !settled {
-            self.improve(Allowed { shape: &sizes, factor: 1e-13 })?;
-            sizes = pivots.iter().zip(&self.high).map(|(d, &x)| d * certified_size(x)).collect();
-            settled = self.residual_over(&sizes) < 1e-6;
+        let measure = |x: &[f64]| -> (Vec<f64>, Vec<f64>) {
+            let sizes =
+                (0..block.len()).map(|state| certified_size(*x.get(state).unwrap_or(&first_guess)));
+            sizes.zip(&pivots).map(|(size, pivot)| (size, size * pivot)).unzip()
+        };
+        let (mut sizes, mut flows) = measure(&self.high);
+        while self.rounds == 0 || !(..1e-6).contains(&self.residual_over(&flows)) {
+            self.improve(
+                approximate,
+                Allowed { shape: &flows, factor: 1e-13, sizes: Some(&sizes) },
+            )?;
+            (sizes, flows) = measure(&self.high);
         }
-        let witness = (self.approximate)(&sizes, Allowed { shape: &sizes, factor: 1.0 / 16.0 })?;
-        let mut missed = Residual::new(&sizes);
-        missed.subtract(block, self.side, &witness, |state| sizes[state] / 16.0);
-        let supply: Vec<f64> = (0..block.len()).map(|s| sizes[s] - missed.bound(s)).collect();
-        let is_positive = block.free_states().all(|state| supply[state] > sizes[state] / 16.0);
-        is_positive.then_some((witness, supply))
+        let allowed = Allowed { shape: &flows, factor: 1.0 / 16.0, sizes: Some(&sizes) };
+        let witness = approximate(&flows, allowed)?;
+        let mut missed = Residual::new(&flows);
+        missed.subtract(block, self.side, &witness, |state| flows[state] / 16.0);
+        let supply: Vec<f64> = (0..block.len()).map(|s| flows[s] - missed.bound(s)).collect();
+        let is_positive = block.free_states().all(|state| supply[state] > flows[state] / 16.0);
+        is_positive.then_some((witness, supply, sizes))
     }
 
     /// Refines until the residual over `supply`, times the witness's `gain`, is within `tolerance`.
     fn finish(
         mut self,
+        approximate: Approximate,
         supply: &[f64],
+        sizes: Option<&[f64]>,
         gain: impl Fn(&[f64]) -> f64,
         tolerance: f64,
     ) -> Option<Certified> {
@@ -164,7 +198,10 @@ impl<F: FnMut(&[f64], Allowed) -> Option<Vec<f64>>> Refinement<'_, F> {
                 best = best.min(error);
                 aim /= 4.0;
             }
-            self.improve(Allowed { shape: supply, factor: aim / gain(&self.high) })?;
+            self.improve(
+                approximate,
+                Allowed { shape: supply, factor: aim / gain(&self.high), sizes },
+            )?;
         }
         None
     }

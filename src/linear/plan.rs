@@ -3,20 +3,24 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::block::Block;
-use super::certificate::{Certified, Equation, certify};
+use super::block::{Block, Side};
+use super::certificate::{Allowed, Equation};
 use super::cost::{self, Outline};
-use super::direct::{Fill, FrontFactors, Ordering, RowFactors, elimination_error, order_for_rows};
+use super::direct::{Fill, FrontFactors, Ordering, RowFactors, order_for_rows};
 use super::failure::{Attempt, Cause, Failure};
-use super::iterative::{Anchored, Sweeps};
+use super::iterative::{Anchored, Fitted, Multilevel};
+use super::prepared::{Part, Prepared};
 use super::report::{Method, Solver};
 use super::sparse::SparseRows;
 use crate::memory;
-use crate::numeric::{Doubled, SUM_ERROR, Wide};
+use crate::numeric::Wide;
 use crate::threads::Shared;
 
 /// An iteration may take this many times the sweeps that were expected of it.
-const PATIENCE: usize = 12;
+const PATIENCE: usize = 4;
+
+/// About the memory that a hierarchy takes for each state and each move.
+const BYTES_FOR_LEVELS: usize = 128;
 
 /// The most multiplications of an elimination in wide floats: about half a minute.
 const MAX_WIDE_WORK: f64 = 3e9;
@@ -38,14 +42,16 @@ enum Step {
     /// Dense or multifrontal elimination, if it should cost at most twice what iteration does. Its
     /// factors are reused, and it cannot fail to converge.
     CheapElimination,
-    /// Iteration, for a multiple of the sweeps that it should need.
+    /// Iteration on one level, if the block takes few moves to cross. It gets a multiple of the sweeps
+    /// that it should need.
     Iteration,
-    /// Anchored iteration, if elimination is far dearer than that.
+    Multilevel,
+    /// Multilevel iteration with an anchor in each well, unless elimination costs no more than that.
     AnchorsIfTangled,
     Anchors,
     /// Dense or multifrontal elimination, up to the limits.
     Elimination,
-    /// Iteration, up to the limits.
+    /// Iteration on one level, up to the limits.
     LongIteration,
     #[cfg(feature = "lapack")]
     Lapack,
@@ -56,23 +62,32 @@ fn ladder(solver: Solver, shape: Shape) -> &'static [Step] {
     use Step::*;
     match (solver, shape) {
         (Solver::Auto | Solver::Elimination, Shape::ManySmall) => &[Rows],
-        (Solver::Auto, Shape::OneLarge) => {
-            &[NarrowRows, CheapElimination, Iteration, AnchorsIfTangled, Elimination, LongIteration]
-        }
+        (Solver::Auto, Shape::OneLarge) => &[
+            NarrowRows,
+            CheapElimination,
+            Iteration,
+            Multilevel,
+            AnchorsIfTangled,
+            Elimination,
+            LongIteration,
+        ],
         (Solver::Elimination, Shape::OneLarge) => &[NarrowRows, Elimination],
-        (Solver::Iteration, _) => &[Iteration, Anchors, LongIteration],
+        (Solver::Iteration, _) => &[Iteration, Multilevel, Anchors, LongIteration],
         #[cfg(feature = "lapack")]
         (Solver::Lapack, _) => &[Lapack],
     }
 }
 
+/// The order of the states, and their factors.
+pub(super) type WideFactors = Result<(Vec<u32>, RowFactors<Wide>), Cause>;
+
 /// The last resort of the solvers that may eliminate: all of `states` at once, with an exponent that
-/// cannot run out. It gives the order of the factors too.
+/// cannot run out.
 pub(super) fn wide_elimination(
     rows: &SparseRows,
     states: &[u32],
     solver: Solver,
-) -> Option<Result<(Vec<u32>, RowFactors<Wide>), Cause>> {
+) -> Option<WideFactors> {
     matches!(solver, Solver::Auto | Solver::Elimination).then(|| {
         let affordable = order_for_rows(rows, states).filter(|order| order.1 <= MAX_WIDE_WORK);
         let (order, _) = affordable.ok_or(Cause::TooMuchFill)?;
@@ -94,42 +109,32 @@ pub(super) fn longest_run(solver: Solver) -> usize {
 /// A block's ladder of methods, each prepared when it is first reached.
 #[derive(Debug)]
 pub(super) struct Plan {
-    steps: Vec<(Step, Shared<Result<Box<Prepared>, Refusal>>)>,
+    steps: Vec<(Step, Shared<Preparation>)>,
     /// The step that last succeeded, which is tried first.
     current: AtomicUsize,
+    /// About how many solves will follow.
+    solves: usize,
     outline: Shared<Outline>,
     ordering: Shared<Option<Ordering>>,
 }
 
+type Preparation = Result<Box<Prepared>, Refusal>;
+
 /// Why a step has nothing to offer: it failed, or it was passed over as not worth trying.
 type Refusal = Option<Attempt>;
 
-#[derive(Debug)]
-enum Prepared {
-    /// The second factors are for when the first round too much, and cannot be certified.
-    Rows(RowFactors<f64>, Shared<Option<RowFactors<Doubled>>>),
-    Fronts(FrontFactors, Method),
-    Iteration {
-        sweeps: Sweeps,
-        budget: usize,
-    },
-    Anchored(Anchored),
-    #[cfg(feature = "lapack")]
-    Lapack(super::direct::DenseLu),
-}
-
-/// A block's solution.
-pub(super) struct Part {
-    pub(super) values: Vec<f64>,
-    pub(super) error: f64,
-    pub(super) certified: bool,
-    pub(super) method: Method,
-}
-
 impl Plan {
-    pub(super) fn new(shape: Shape, solver: Solver) -> Self {
+    pub(super) fn new(shape: Shape, solver: Solver, solves: usize) -> Self {
         let steps = ladder(solver, shape).iter().map(|&step| (step, Shared::new())).collect();
-        Self { steps, current: 0.into(), outline: Shared::new(), ordering: Shared::new() }
+        Self { steps, current: 0.into(), solves, outline: Shared::new(), ordering: Shared::new() }
+    }
+
+    /// For a block with the same moves, whose search and ordering need not be repeated.
+    pub(super) fn for_other_weights(self) -> Self {
+        Self {
+            steps: self.steps.into_iter().map(|(step, _)| (step, Shared::new())).collect(),
+            ..self
+        }
     }
 
     /// The allowance for the rounding of the first method; 0 for one that proves its own error.
@@ -138,17 +143,43 @@ impl Plan {
         first.map_or(0.0, |prepared| prepared.rounding(block))
     }
 
-    /// Goes down the ladder. With `verify`, an elimination is refined to a certificate if it can be.
+    /// With `verify`, an elimination is refined to a certificate if it can be.
     pub(super) fn solve(
         &self,
         block: &Block<'static>,
         equation: Equation,
         verify: bool,
     ) -> Result<Part, Failure> {
+        self.climb_down(block, |prepared| prepared.solve(equation, verify))
+    }
+
+    /// A solution for a right-hand side of either sign, whose residual should be within `allowed`.
+    pub(super) fn approximate(
+        &self,
+        block: &Block<'static>,
+        side: Side,
+        rhs: &[f64],
+        allowed: Allowed,
+        fitted: &mut Option<Fitted>,
+    ) -> Result<(Vec<f64>, Method), Failure> {
+        self.climb_down(block, |prepared| {
+            let (x, method) =
+                (prepared.approximate(block, side, rhs, allowed, fitted), prepared.method());
+            fitted.take_if(|_| x.is_none());
+            Ok((x.ok_or(Attempt { method, cause: Cause::NoConvergence })?, method))
+        })
+    }
+
+    /// Tries one step after another, from the one that last succeeded.
+    fn climb_down<T>(
+        &self,
+        block: &Block<'static>,
+        mut attempt: impl FnMut(&Prepared) -> Result<T, Attempt>,
+    ) -> Result<T, Failure> {
         let mut failure = Failure { states: block.len() - 1, attempts: Vec::new() };
         for index in self.order() {
             let prepared = self.prepared(block, index);
-            match prepared.and_then(|prepared| prepared.solve(equation, verify).map_err(Some)) {
+            match prepared.and_then(|prepared| attempt(prepared).map_err(Some)) {
                 Ok(part) => {
                     self.current.store(index, Relaxed);
                     return Ok(part);
@@ -178,9 +209,12 @@ impl Plan {
 
     fn prepare(&self, block: &Block<'static>, step: Step) -> Result<Prepared, Refusal> {
         let outline = || self.outline.get_or_init(|| Outline::new(block));
-        let budget = || (PATIENCE * outline().sweeps()).min(cost::most_sweeps(block));
+        let iteration = |budget| Prepared::Iteration {
+            plain: Shared::new(),
+            transposed: Shared::new(),
+            budget,
+        };
         let dense = cost::dense_elimination(block);
-        let eliminating = || dense.min(outline().sparse_elimination(block));
         let rows = |fill| Some(Prepared::Rows(RowFactors::new(block, fill)?, Shared::new()));
         match step {
             Step::Rows => rows(Fill::ANY).ok_or(failed(Method::RowElimination, Cause::OutOfRange)),
@@ -189,20 +223,36 @@ impl Plan {
                 self.elimination(block, f64::MAX)
             }
             Step::CheapElimination => {
-                let worth = 2.0 * outline().sweeps() as f64 * cost::sweep(block);
-                if eliminating() <= worth { self.elimination(block, worth) } else { Err(None) }
+                let worth = (1 + self.solves) as f64
+                    * outline().sweeps().min(cost::MULTILEVEL_SWEEPS) as f64
+                    * cost::sweep(block);
+                if self.costs_at_most(block, worth) {
+                    self.elimination(block, worth)
+                } else {
+                    Err(None)
+                }
             }
-            Step::Iteration => iteration(block, budget()),
+            Step::Iteration if outline().sweeps() > cost::MULTILEVEL_SWEEPS => Err(None),
+            Step::Iteration => Ok(iteration(PATIENCE * outline().sweeps())),
+            Step::Multilevel => {
+                memory::check(block.len() + block.rows.entry_count(), BYTES_FOR_LEVELS)
+                    .map_err(|_| failed(Method::Multilevel, Cause::OutOfMemory))?;
+                let levels = Multilevel::new(block, true)
+                    .ok_or(failed(Method::Multilevel, Cause::OutOfRange))?;
+                Ok(Prepared::Multilevel(levels, cost::most_cycles(block)))
+            }
             Step::AnchorsIfTangled
-                if eliminating() <= 10.0 * budget() as f64 * cost::sweep(block) + 1e8 =>
+                if self.costs_at_most(block, cost::anchored_iteration(block)) =>
             {
                 Err(None)
             }
-            Step::AnchorsIfTangled | Step::Anchors => (Anchored::new(block, budget()))
-                .map(Prepared::Anchored)
-                .ok_or(failed(Method::AnchoredIteration, Cause::NoConvergence)),
+            Step::AnchorsIfTangled | Step::Anchors => {
+                Anchored::new(block, cost::most_anchors(block), cost::most_cycles(block))
+                    .map(|anchored| Prepared::Anchored(Box::new(anchored)))
+                    .ok_or(failed(Method::AnchoredIteration, Cause::NoConvergence))
+            }
             Step::Elimination => self.elimination(block, f64::MAX),
-            Step::LongIteration => iteration(block, cost::most_sweeps(block)),
+            Step::LongIteration => Ok(iteration(cost::most_sweeps(block))),
             #[cfg(feature = "lapack")]
             Step::Lapack if dense.is_infinite() => Err(failed(Method::Lapack, Cause::TooMuchFill)),
             #[cfg(feature = "lapack")]
@@ -211,11 +261,25 @@ impl Plan {
         }
     }
 
+    /// Whether an elimination would. The outline is asked first, since ordering a tangle takes long.
+    fn costs_at_most(&self, block: &Block, worth: f64) -> bool {
+        let outline = self.outline.get_or_init(|| Outline::new(block));
+        cost::dense_elimination(block) <= worth
+            || outline.sparse_elimination(block) <= worth
+                && self
+                    .ordering(block)
+                    .is_some_and(|ordering| cost::sparse_elimination(ordering) < worth)
+    }
+
+    fn ordering(&self, block: &Block) -> Option<&Ordering> {
+        self.ordering.get_or_init(|| Ordering::new(block)).as_ref()
+    }
+
     /// Dense or sparse, whichever is cheaper, if that is within `worth`.
     fn elimination(&self, block: &Block, worth: f64) -> Result<Prepared, Refusal> {
         let dense = cost::dense_elimination(block);
         let ordering = (dense > cost::ordering(block))
-            .then(|| self.ordering.get_or_init(|| Ordering::new(block)).as_ref())
+            .then(|| self.ordering(block))
             .flatten()
             .filter(|ordering| cost::sparse_elimination(ordering) < dense.min(worth));
         let (method, entries) = match ordering {
@@ -235,68 +299,4 @@ impl Plan {
 
 fn failed(method: Method, cause: Cause) -> Refusal {
     Some(Attempt { method, cause })
-}
-
-fn iteration(block: &Block, budget: usize) -> Result<Prepared, Refusal> {
-    let sweeps = Sweeps::new(block).ok_or(failed(Method::Iteration, Cause::OutOfRange))?;
-    Ok(Prepared::Iteration { sweeps, budget })
-}
-
-impl Prepared {
-    fn rounding(&self, block: &Block) -> f64 {
-        match self {
-            Self::Rows(..) => elimination_error(block.len(), block.rows.entry_count()),
-            Self::Fronts(..) => elimination_error(block.len(), 0),
-            _ => 0.0,
-        }
-    }
-
-    fn solve(&self, equation: Equation, verify: bool) -> Result<Part, Attempt> {
-        let Equation { block, side, rhs, tolerance, .. } = equation;
-        let proved = |method, solution: Option<Certified>| {
-            let Certified { values, error } =
-                solution.ok_or(Attempt { method, cause: Cause::NoConvergence })?;
-            Ok(Part { values, error, certified: true, method })
-        };
-        let eliminated = |method, substitute: &dyn Fn(&mut [f64])| {
-            let solve = |rhs: &[f64]| {
-                let mut x = rhs.to_vec();
-                substitute(&mut x);
-                x
-            };
-            let verified = verify.then(|| certify(equation, |rhs, _| Some(solve(rhs))));
-            proved(method, verified.flatten()).unwrap_or_else(|_| Part {
-                values: solve(rhs),
-                error: self.rounding(block),
-                certified: false,
-                method,
-            })
-        };
-        match self {
-            Self::Rows(factors, doubled) => {
-                let method = Method::RowElimination;
-                let part = eliminated(method, &|x| factors.solve(side, x));
-                if !verify || part.certified {
-                    return Ok(part);
-                }
-                let doubled = doubled.get_or_init(|| RowFactors::new(block, Fill::ANY)).as_ref();
-                let mut x: Vec<Doubled> = rhs.iter().map(|&entry| entry.into()).collect();
-                doubled.ok_or(Attempt { method, cause: Cause::OutOfRange })?.solve(side, &mut x);
-                Ok(Part {
-                    values: x.into_iter().map(|x| x.high).collect(),
-                    error: SUM_ERROR,
-                    ..part
-                })
-            }
-            Self::Fronts(factors, method) => Ok(eliminated(*method, &|x| factors.solve(side, x))),
-            Self::Iteration { sweeps, budget } => {
-                proved(Method::Iteration, sweeps.solve(equation, *budget))
-            }
-            Self::Anchored(anchored) => {
-                proved(Method::AnchoredIteration, anchored.solve(side, rhs, tolerance))
-            }
-            #[cfg(feature = "lapack")]
-            Self::Lapack(lu) => proved(Method::Lapack, certify(equation, |b, _| lu.solve(side, b))),
-        }
-    }
 }

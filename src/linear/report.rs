@@ -37,7 +37,9 @@ pub enum Method {
     WideElimination,
     /// BiCGSTAB around Gauss-Seidel sweeps.
     Iteration,
-    /// Iteration with a few states set aside and eliminated last, for stiff chains.
+    /// BiCGSTAB around cycles over ever coarser aggregates of the states.
+    Multilevel,
+    /// Multilevel iteration with a few states set aside and eliminated last, for stiff chains.
     AnchoredIteration,
     /// LAPACK's dense LU.
     #[cfg(feature = "lapack")]
@@ -52,6 +54,7 @@ impl fmt::Display for Method {
             Self::Multifrontal => "multifrontal elimination",
             Self::WideElimination => "elimination with a wide exponent",
             Self::Iteration => "iteration",
+            Self::Multilevel => "multilevel iteration",
             Self::AnchoredIteration => "anchored iteration",
             #[cfg(feature = "lapack")]
             Self::Lapack => "LAPACK",

@@ -55,7 +55,7 @@ pub(crate) fn tangled_times(
     rhs: impl Fn(usize) -> f64,
 ) -> Option<Vec<f64>> {
     crate::memory::check(rows.len(), 16 * size_of::<f64>()).ok()?;
-    let block = Block { rows: Cow::Borrowed(rows), pinned };
+    let block = Block::new(Cow::Borrowed(rows), pinned);
     let entry = |(state, &is_pinned): (usize, &bool)| {
         if is_pinned { 0.0 } else { if_moderate(rows.totals()[state], rhs(state)) }
     };

@@ -140,6 +140,32 @@ impl SparseRows {
         Ok(rows.finish())
     }
 
+    /// The matrix by columns, with the entries `(from, to)` that `is_kept` picks.
+    pub(crate) fn transposed(&self, is_kept: impl Fn(usize, usize) -> bool) -> Self {
+        let mut spans = vec![Span::default(); self.len()];
+        for from in 0..self.len() {
+            let kept = self.moves(from).filter(|&(to, _)| is_kept(from, to));
+            kept.for_each(|(to, _)| spans[to].length += 1);
+        }
+        let mut entry_count = 0;
+        for span in &mut spans {
+            let first = entry_count as u32;
+            entry_count += span.length as usize;
+            *span = Span { first_target: first, first_weight: first, length: 0 };
+        }
+        let (mut targets, mut weights) = (vec![0; entry_count], vec![0.0; entry_count]);
+        let mut totals = vec![0.0; self.len()];
+        for from in 0..self.len() {
+            for (to, weight) in self.moves(from).filter(|&(to, _)| is_kept(from, to)) {
+                let at = spans[to].targets().end;
+                (targets[at], weights[at]) = (from as u32, weight);
+                spans[to].length += 1;
+                totals[to] += weight;
+            }
+        }
+        Self { spans, totals, targets, weights: Arc::new(weights), entry_count }
+    }
+
     /// The rows of `states`, with each target renamed by `index`, and then one empty row.
     pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
         let mut spans = Vec::with_capacity(states.len() + 1);

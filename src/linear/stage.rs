@@ -6,7 +6,8 @@ use super::block::{Block, Side};
 use super::certificate::{Equation, SMALLEST_CERTIFIED};
 use super::direct::{Link, lost_to_underflow};
 use super::failure::Failure;
-use super::plan::{Part, Plan, Shape};
+use super::plan::{Plan, Shape};
+use super::prepared::Part;
 use super::report::Solver;
 use super::sparse::SparseRows;
 use crate::numeric::largest;
@@ -38,7 +39,7 @@ impl Stage {
             let links = moves.map(|(to, weight)| Link { from, to: position[to], weight });
             onward.extend(links.filter(|link| later.contains(&(link.to as usize))));
         }
-        Self { block, onward, plan: Plan::new(shape, solver), longest_stay: Shared::new() }
+        Self { block, onward, plan: Plan::new(shape, solver, 1), longest_stay: Shared::new() }
     }
 
     /// The total weight of each of its rows.

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::block::{Side, positions};
-use super::direct::{RowFactors, elimination_error, weight_spread};
+use super::direct::{elimination_error, weight_spread};
 use super::failure::{Attempt, Cause, Failure};
-use super::plan::{self, Shape};
+use super::plan::{self, Shape, WideFactors};
 use super::report::{Method, Report, Solver};
 use super::sparse::SparseRows;
 use super::stage::Stage;
@@ -68,8 +68,6 @@ pub(crate) struct System {
     /// For the groups that first needed them.
     wide_factors: Shared<(u8, Option<WideFactors>)>,
 }
-
-type WideFactors = Result<(Vec<u32>, RowFactors<Wide>), Cause>;
 
 /// Where a stage lies. The stage itself is built when a request first includes it.
 #[derive(Debug)]
@@ -178,6 +176,7 @@ impl System {
         let product = |weight: f64, x: f64| if x <= 0.0 { 0.0 } else { positive(weight * x) };
         let x = rhs.iter().map(|&value| scaled(value)).collect();
         let mut draft = Draft { x, report: Report::default(), absolute_errors: Vec::new() };
+        let (whole_rhs, mut support) = (rhs, None);
         let mut solve = |(index, span): (usize, &Span)| {
             let (stage, x) = (self.stage(span), &mut draft.x);
             let mut rhs = [&x[span.range.clone()], &[0.0]].concat();
@@ -191,7 +190,16 @@ impl System {
                 let states = self.states[span.range.clone()].iter();
                 states.map(|&state| scaled(guess.values[state as usize])).chain([0.0]).collect()
             });
-            let part = stage.solve(side, (&rhs, guess.as_deref()), target, verify)?;
+            let mut part = stage.solve(side, (&rhs, guess.as_deref()), target, verify)?;
+            // Iterating on several components at once leaves noise in those whose solution is 0.
+            if span.shape == Shape::ManySmall && stage.rounding() == 0.0 {
+                let is_positive = &support.get_or_insert_with(|| self.support(side, whole_rhs))
+                    [span.range.clone()];
+                part.values
+                    .iter_mut()
+                    .zip(is_positive)
+                    .for_each(|(value, &is_positive)| *value *= f64::from(is_positive));
+            }
             x[span.range.clone()].copy_from_slice(&part.values[..span.range.len()]);
             for link in stage.onward.iter().filter(|_| side == Side::Transposed) {
                 x[link.to as usize] += product(link.weight, part.values[link.from as usize]);

@@ -34,7 +34,7 @@ use crate::linear::{Report, Solver};
 /// limits, and in [`MarkovError::Overflow`], if a finite answer is too large for `f64`.
 #[derive(Debug)]
 pub struct Analysis<L = Unlabelled> {
-    equations: Equations,
+    equations: Arc<Equations>,
     labels: Labels<L>,
 }
 
@@ -64,7 +64,10 @@ impl<L: Label> Analysis<L> {
     /// As [`new`](Self::new).
     pub fn with_solver(game: &impl Game<L>, solver: Solver) -> Result<Self, MarkovError> {
         Labels::ask(game.label_table(), Problem::of_game(game), |labels, problem| {
-            Ok(Self { equations: Equations::new(problem, solver), labels: labels.clone() })
+            Ok(Self {
+                equations: Arc::new(Equations::new(problem, solver)),
+                labels: labels.clone(),
+            })
         })
     }
 
@@ -204,6 +207,28 @@ impl<L: Label> Analysis<L> {
         Ok(L::matrix(&self.labels, self.equations.fundamental_matrix()?))
     }
 
+    /// The share of the time that play spends in each state in the long run: its steady state.
+    ///
+    /// With several closed classes, each counts with the chance of ending up in it. A state in which
+    /// play ends has all the time after that. For a chain without goals, pass
+    /// [`starting_at`](super::Chain::starting_at).
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let part = LabelledChain::from_rates([("up", "down", 1.0), ("down", "up", 9.0)])?;
+    /// let shares = Analysis::new(&part.starting_in("up")?)?.long_run_shares()?;
+    /// assert!((shares["up"] - 0.9).abs() < 1e-9);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [any question](Self#errors).
+    #[doc(alias("steady state", "limiting distribution", "equilibrium"))]
+    pub fn long_run_shares(&self) -> Result<L::Vector, MarkovError> {
+        Ok(L::vector(&self.labels, self.equations.long_run_shares()?))
+    }
+
     /// A reward for each step of play, paid for the state in which the step begins. For rates, it is
     /// paid per unit of time. [`Reward`] has an example.
     ///
@@ -212,7 +237,7 @@ impl<L: Label> Analysis<L> {
     pub fn state_reward<'a>(
         &'a self,
         mut reward: impl FnMut(L::Ref<'a>) -> f64,
-    ) -> Result<Reward<'a, L>, MarkovError> {
+    ) -> Result<Reward<L>, MarkovError> {
         self.reward(Ledger::of_states(&self.equations.problem, |state| {
             reward(self.labels.of(state))
         }))
@@ -236,14 +261,14 @@ impl<L: Label> Analysis<L> {
     pub fn move_reward<'a>(
         &'a self,
         mut reward: impl FnMut(L::Ref<'a>, L::Ref<'a>) -> f64,
-    ) -> Result<Reward<'a, L>, MarkovError> {
+    ) -> Result<Reward<L>, MarkovError> {
         let reward = |from, to| reward(self.labels.of(from), self.labels.of(to));
         self.reward(Ledger::of_moves(&self.equations.problem, reward))
     }
 
-    fn reward(&self, ledger: Result<Ledger, MarkovError>) -> Result<Reward<'_, L>, MarkovError> {
+    fn reward(&self, ledger: Result<Ledger, MarkovError>) -> Result<Reward<L>, MarkovError> {
         let ledger = ledger.map_err(|error| L::error(&self.labels, error))?;
-        Ok(Reward { equations: &self.equations, labels: &self.labels, ledger })
+        Ok(Reward::new(Arc::clone(&self.equations), self.labels.clone(), ledger))
     }
 }
 

@@ -159,8 +159,36 @@ pub enum MarkovError {
         state: usize,
     },
     /// A question about steps was put to a chain of rates.
-    #[error("a chain of rates has no steps: ask for mean times and hitting probabilities")]
+    #[error(
+        "a chain of rates has no steps: use `ContinuousLaw`, `distribution_at` or `ContinuousSimulator`"
+    )]
     NoSteps,
+    /// A question about continuous time was put to a chain in steps.
+    #[error("a chain in steps has no rates: use `HittingLaw`, `distribution_after` or `Simulator`")]
+    NoRates,
+    /// A question about a given time was put to a chain with both steps and rates.
+    #[error("some states take a step and others an exponential time: ask for means and chances")]
+    MixedDurations,
+    /// A time is negative, infinite or NaN.
+    #[error("the time {time} is not a finite number of at least 0")]
+    BadTime {
+        /// The time asked for.
+        time: f64,
+    },
+    /// A time in a chain of steps is not a whole number.
+    #[error("the time {time} is not a whole number of steps")]
+    FractionalSteps {
+        /// The time asked for.
+        time: f64,
+    },
+    /// A discount factor is not above 0 and at most 1.
+    #[error(
+        "the discount factor {factor} is not above 0 and at most 1: for 3% a step, give 1.0 / 1.03"
+    )]
+    BadDiscount {
+        /// The factor asked for.
+        factor: f64,
+    },
     /// No state has this label.
     #[error("there is no state {label}")]
     NoSuchLabel {
@@ -225,15 +253,15 @@ pub enum MarkovError {
     },
     /// The answer lies further ahead than a large chain can be followed.
     #[error(
-        "the answer lies beyond step {reached}, the last that can be reached accurately in bounded time: {states} states are too many to square"
+        "no bound gives this answer to a relative 1e-9: it lies too far beyond step {reached} to step to, is too small or too sharp for Krylov stages, and {states} states are too many to square"
     )]
     HorizonTooFar {
         /// How many states matter to the question.
         states: usize,
-        /// The last step computed.
+        /// The last step computed. With rates, steps are those of the fastest state.
         reached: u64,
     },
-    /// A quantile is too late to be counted.
+    /// A quantile or a horizon is too late to be counted.
     #[error("the answer lies beyond step {}, the last that u64 can count", u64::MAX)]
     StepOverflow,
     /// No step could be proved the likeliest.

@@ -35,25 +35,25 @@ mod spectrum;
 pub use analysis::Analysis;
 pub use classes::{Class, Classes};
 pub use error::MarkovError;
+pub(crate) use evolve::Time;
 pub use evolve::{
-    MAX_SQUARED_STATES, MAX_STEPPING_WORK, distribution_after, matrix_power, step_matrix,
+    MAX_SQUARED_STATES, distribution_after, distribution_at, matrix_power, step_matrix,
     transition_matrix,
 };
 #[cfg(feature = "files")]
 pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
-pub use law::{HittingLaw, LawPoint, LawSteps, hitting_cdf};
-pub(crate) use law::{LEVEL_SLACK, checked_level};
+pub(crate) use law::{Bounds, LEVEL_SLACK, Law, Level, RaceMoments, RaceSums, checked_level};
+pub use law::{ContinuousLaw, HittingLaw, LawPoint, LawSteps, hitting_cdf};
 pub use long_run::{mean_passage_times, mean_return_times, stationary_distributions};
-pub(crate) use means::Equations;
 pub use means::{hitting_probability, hitting_time, hitting_times};
 pub use model::{
     ByLabel, Chain, Clock, Duration, Game, Label, LabelledChain, Labels, MAX_DENSE_STATES,
     MAX_STATES, MAX_TRANSITIONS, Numbered, TransitionMatrix, Unlabelled, Walk,
 };
-pub(crate) use model::{Fate, Problem, forward_chain, matrix_of, whole_step};
+pub(crate) use model::{Problem, forward_chain, matrix_of, whole_step};
 pub use reward::Reward;
-pub use simulate::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
+pub use simulate::{ContinuousSimulator, MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
 #[cfg(feature = "lapack")]
 pub use spectrum::{MAX_SPECTRUM_STATES, eigenvalues, spectral_gap, tail_decay_rate};
 

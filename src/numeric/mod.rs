@@ -1,6 +1,8 @@
 //! Number types, accurate sums and vector kernels.
 
 mod arithmetic;
+mod banded;
+pub(crate) mod chebyshev;
 mod doubled;
 mod rounding;
 mod sum;
@@ -8,6 +10,7 @@ mod vector;
 mod wide;
 
 pub(crate) use arithmetic::{Arithmetic, Floating, Number, Pattern};
+pub(crate) use banded::solve_banded;
 pub(crate) use doubled::{Doubled, PreciseSum, compensated_sum, two_sum};
 pub(crate) use rounding::{PROMISED_ERROR, PROMISED_FLOOR, ROUNDOFF, SUM_ERROR, UNDERFLOW};
 pub(crate) use sum::{gathered_sum, short_sum, sum, sum_depth};

@@ -55,6 +55,28 @@ impl Wide {
         if other > self { other } else { self }
     }
 
+    #[inline]
+    pub(crate) fn min(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    #[inline]
+    pub(crate) fn abs(self) -> Self {
+        Self { mantissa: self.mantissa.abs(), ..self }
+    }
+
+    pub(crate) fn powi(self, power: u32) -> Self {
+        let bits = (0..u32::BITS - power.leading_zeros()).rev().map(|bit| power >> bit & 1 == 1);
+        bits.fold(
+            Self::ONE,
+            |result, is_set| if is_set { result * result * self } else { result * result },
+        )
+    }
+
+    pub(crate) fn ln(self) -> f64 {
+        self.mantissa.ln() + self.exponent as f64 * BASE.ln()
+    }
+
     /// A power of two near this number, which divides others exactly; 1 for ordinary numbers.
     pub(crate) fn magnitude(self) -> Self {
         Self { mantissa: 1.0, ..self }

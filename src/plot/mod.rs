@@ -12,6 +12,7 @@
 
 mod arrows;
 mod chart;
+mod curve;
 mod draw;
 mod error;
 mod jumps;
@@ -22,6 +23,7 @@ mod race;
 mod survey;
 
 pub use arrows::arrow_board;
+pub use curve::Length;
 pub use draw::MAX_PICTURED_CELLS;
 pub use error::PlotError;
 pub use law::hitting_law;

@@ -157,7 +157,7 @@ pub enum SnakesError {
     /// A race has no players.
     #[error("a race needs at least one player")]
     NoPlayers,
-    /// A race is too long to sum round by round, and the rest could not be proved geometric.
+    /// A race is too long to sum round by round, and no bound gives the rest well enough.
     #[error(
         "a race of {players} players on this game is too long to work out: after {rounds} rounds the rest was still in doubt"
     )]

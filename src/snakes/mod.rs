@@ -32,6 +32,6 @@ pub use design::{
 };
 pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS};
 pub use error::SnakesError;
-pub use race::{MAX_PLAYERS, MAX_SUMMED_TURNS, Race, RaceLength};
+pub use race::{MAX_PLAYERS, Race, RaceLength};
 pub use roll::MAX_ROLLS_PER_TURN;
 pub use rules::{ChainedJumps, Overshoot, ThirdInARow};

@@ -65,8 +65,11 @@ impl SnakesBoard {
     fn has_long_turns(&self) -> bool {
         let is_short = || {
             let is_small_whole = |weight: &f64| weight.fract() == 0.0 && *weight <= 100.0;
-            self.streaks() > 1 && self.roll_again_cells().is_empty() && self.roll_again_on().len() == 1
-                && self.die().weights().len() <= 100 && self.die().weights().iter().all(is_small_whole)
+            self.streaks() > 1
+                && self.roll_again_cells().is_empty()
+                && self.roll_again_on().len() == 1
+                && self.die().weights().len() <= 100
+                && self.die().weights().iter().all(is_small_whole)
         };
         self.can_roll_again() && !is_short()
     }
@@ -74,7 +77,8 @@ impl SnakesBoard {
     /// Adds the ways in which a short turn can end from `at`, where it has come with this `weight`.
     fn list_rolls(&self, at: Position, weight: f64, ends: &mut Vec<(usize, f64)>) {
         // A turn that ends early weighs as much as all the rolls that it does not make.
-        let unrolled = (at.streak + 1..self.streaks()).fold(weight, |weight, _| weight * self.die().total_weight());
+        let unrolled = (at.streak + 1..self.streaks())
+            .fold(weight, |weight, _| weight * self.die().total_weight());
         for (outcome, face_weight) in self.outcomes(at) {
             match outcome.then {
                 Then::RollAgain => self.list_rolls(outcome.to, weight * face_weight, ends),

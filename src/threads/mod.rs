@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-pub(crate) use shared::Shared;
+pub(crate) use shared::{Cache, Shared};
 
 /// How many pieces of work can run at once.
 pub(crate) fn count() -> usize {
@@ -30,6 +30,19 @@ pub(crate) fn map<T: Send, U: Send>(
         return shared::on_pool(|| items.into_par_iter().map(work).collect());
     }
     items.into_iter().map(work).collect()
+}
+
+/// Both results, worked out side by side if that `pays`.
+pub(crate) fn join<A: Send, B: Send>(
+    pays: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match pays {
+        #[cfg(feature = "parallel")]
+        true if count() > 1 => shared::on_pool(|| rayon::join(a, b)),
+        _ => (a(), b()),
+    }
 }
 
 /// Like [`map`], but begins no further item once one has failed.

@@ -1,4 +1,4 @@
-//! A value that is computed on first use, and that threads can share without deadlock.
+//! Values that are computed on demand, and that threads can share without deadlock.
 //!
 //! A rayon thread that waits for the jobs it forked runs other jobs of its pool meanwhile. If it did
 //! so while filling a cell, one of those could ask for the same cell, and wait for ever. So whatever
@@ -65,6 +65,21 @@ impl<T> Default for Shared<T> {
 impl<T: Clone> Clone for Shared<T> {
     fn clone(&self) -> Self {
         Self { value: self.value.clone(), ..Self::new() }
+    }
+}
+
+/// Like `Mutex`, for results that grow as they are asked for, and whose computation may use threads.
+#[derive(Debug, Default)]
+pub(crate) struct Cache<T>(Mutex<T>);
+
+impl<T: Default> Cache<T> {
+    pub(crate) fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        if ROLE.get() == Role::PrivateWorker {
+            return work(&mut T::default());
+        }
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let _role = RestoreRole(ROLE.replace(Role::Filling));
+        work(&mut known)
     }
 }
 

@@ -37,9 +37,8 @@ fn a_race_does_not_drop_a_rare_but_very_long_game() {
     // All players are stuck with chance 1e-400, and then for a mean of 1e250 / players rounds.
     for (players, stuck) in [(2, 1e-200), (4, 1e-100)] {
         let entries = [(0, 2, 1.0), (0, 1, stuck), (1, 1, 1.0), (1, 2, 1e-250)];
-        if let Ok(race) = Race::new(&chain(3, &entries).walk(0, [2]).unwrap(), players) {
-            assert_close(race.rounds().variance(), 2e100 / (players * players) as f64);
-        }
+        let race = Race::new(&chain(3, &entries).walk(0, [2]).unwrap(), players).unwrap();
+        assert_close(race.rounds().variance(), 2e100 / (players * players) as f64);
     }
 }
 
@@ -74,12 +73,7 @@ fn the_law_of_a_lazy_ring_is_geometric_at_any_scale() {
             let log_stay = -(exit / stay / 2.0).ln_1p();
             let law = HittingLaw::new(&game).unwrap();
             for step in [1, 1_000, 50_000, 1 << 40, u64::MAX] {
-                let (point, exponent) = (law.at(step), step as f64 * log_stay);
-                // A game too large to square may be refused.
-                let Some(point) = (if states < 100 { Some(point.unwrap()) } else { point.ok() })
-                else {
-                    continue;
-                };
+                let (point, exponent) = (law.at(step).unwrap(), step as f64 * log_stay);
                 assert_close(point.survival, exponent.exp());
                 assert_close(point.cdf, -exponent.exp_m1());
                 assert_close(point.pmf, (exponent - log_stay).exp() * -log_stay.exp_m1());

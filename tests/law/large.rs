@@ -4,24 +4,7 @@ use boardmath::markov::{MAX_SQUARED_STATES, MarkovError, distribution_after};
 use boardmath::prelude::*;
 use boardmath::rand::RngExt;
 
-use crate::support::{Outcome, assert_accurate, chain, random_chain, rng};
-
-/// Replaces each state by many copies, and sends each move to a few of its target's copies. The
-/// law stays that of the small chain, which squaring gives.
-fn copied(small: &TransitionMatrix, copies: usize) -> TransitionMatrix {
-    let mut rng = rng(1);
-    let mut moves = Vec::new();
-    for from in 0..small.state_count() * copies {
-        for (to, weight) in small.transitions(from / copies) {
-            for copy in
-                [(from + 1) % copies, rng.random_range(0..copies), rng.random_range(0..copies)]
-            {
-                moves.push((from, to * copies + copy, weight));
-            }
-        }
-    }
-    chain(small.state_count() * copies, moves)
-}
+use crate::support::{Outcome, assert_accurate, chain, copied, random_chain, rng};
 
 /// A cycle of three states, with a goal (3) and a trap (4) beside it.
 fn leaky_cycle(stay: f64, win: f64, lose: f64) -> TransitionMatrix {
@@ -65,10 +48,12 @@ fn tails_match_squaring() -> Outcome {
 }
 
 #[test]
-fn a_horizon_out_of_reach_is_an_error() -> Outcome {
-    let [_, large] = both_laws(&leaky_cycle(1.0, 1e-15, 0.0))?;
-    assert!(matches!(large.cdf(10_u64.pow(15)), Err(MarkovError::HorizonTooFar { .. })));
-    assert!(matches!(large.quantile(0.5), Err(MarkovError::HorizonTooFar { .. })));
+fn a_far_horizon_of_a_stiff_tangle_matches_squaring() -> Outcome {
+    let [small, large] = both_laws(&leaky_cycle(1.0, 1e-15, 0.0))?;
+    let far = 10_u64.pow(15);
+    assert_accurate(large.cdf(far)?, small.cdf(far)?, far);
+    let median = large.quantile(0.5)?.unwrap();
+    assert_accurate(small.cdf(median)?, 0.5, median);
     Ok(())
 }
 

@@ -2,11 +2,14 @@
 
 mod bad_input;
 mod classes;
+mod dense;
 mod durations;
+mod far;
 mod labelled;
 mod large;
 mod passage;
 mod properties;
 mod reference;
+mod routes;
 mod simulation;
 mod support;

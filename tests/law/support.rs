@@ -1,5 +1,6 @@
 //! Chains and checks that several tests share.
 
+use boardmath::markov::Clock;
 use boardmath::prelude::*;
 use boardmath::rand::rngs::Xoshiro256PlusPlus;
 use boardmath::rand::{RngExt, SeedableRng};
@@ -42,4 +43,32 @@ pub fn random_chain(seed: u64, spread: i32) -> TransitionMatrix {
         (rng.random_range(0..states), rng.random_range(0..states), weight)
     });
     chain(states, moves)
+}
+
+/// Replaces each state by many copies, and sends each move to a few of its target's copies. The
+/// law stays that of the small chain.
+pub fn copied(small: &TransitionMatrix, copies: usize) -> TransitionMatrix {
+    let mut rng = rng(1);
+    let mut moves = Vec::new();
+    for from in 0..small.state_count() * copies {
+        for (to, weight) in small.transitions(from / copies) {
+            let [first, second] = [(); 2].map(|()| rng.random_range(0..copies));
+            for (copy, share) in [((from + 1) % copies, 0.5), (first, 0.25), (second, 0.25)] {
+                moves.push((from, to * copies + copy, weight * share));
+            }
+        }
+    }
+    on_clock(small.clock(), small.state_count() * copies, moves)
+}
+
+pub fn on_clock(
+    clock: Clock,
+    states: usize,
+    moves: impl IntoIterator<Item = (usize, usize, f64)>,
+) -> TransitionMatrix {
+    if clock == Clock::Steps {
+        chain(states, moves)
+    } else {
+        TransitionMatrix::from_rates(states, moves).unwrap()
+    }
 }

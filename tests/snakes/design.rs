@@ -18,9 +18,8 @@ fn jump_effects_and_visits_match_the_model() {
         let is_sure = model::mean(&board).is_finite();
         for effect in board.jump_effects().unwrap() {
             let others = board.jumps().iter().copied().filter(|jump| jump.0 != effect.from);
-            if let Ok(without) = board.to_builder().jumps(others).build() {
-                assert_close(effect.mean_without, model::mean(&without), (effect, &board));
-            }
+            let without = board.to_builder().jumps(others).build().unwrap();
+            assert_close(effect.mean_without, model::mean(&without), (effect, &board));
             assert!(!effect.change.is_nan());
             if is_sure {
                 let taken = |_, played: &model::Played| played.jumps_taken.contains(&effect.from);

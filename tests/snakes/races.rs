@@ -197,10 +197,14 @@ fn bad_races_are_refused() {
     let race = Race::new(&board, MAX_PLAYERS).unwrap();
     assert!(matches!(race.turns().quantile(f64::NAN), Err(MarkovError::BadLevel { .. })));
     assert_eq!(race.turns().cdf(u64::MAX), Ok(1.0));
+}
 
-    // Two slow stages: the length is nowhere near geometric, and far too long to sum.
+/// The length is nowhere near geometric, and far too long to sum round by round.
+#[test]
+fn a_race_through_two_slow_stages_has_the_mean_of_its_limit() {
     let stages = [(0, 0, 1e12), (0, 1, 1.0), (1, 1, 1e12), (1, 2, 1.0)];
     let chain = TransitionMatrix::from_weights(3, stages).unwrap();
-    let slow = Race::new(&chain.walk(0, [2]).unwrap(), 4);
-    assert!(matches!(slow, Err(SnakesError::RaceUnproved { players: 4, .. })));
+    let race = Race::new(&chain.walk(0, [2]).unwrap(), 4).unwrap();
+    // The integral of ((1 + x)·exp(−x))⁴.
+    assert_close(race.rounds().mean(), 1e12 * 103.0 / 128.0, "two stages");
 }

@@ -145,13 +145,20 @@ fn a_stiff_tangle_too_large_to_eliminate_is_solved_unasked() {
 
 #[test]
 fn too_many_wells_end_an_iteration_in_an_error() {
-    let wells = (0..12).flat_map(|k| tangle(50 * k..50 * (k + 1), 3, k as u64));
-    let bridges = (0..12).flat_map(|k| [(50 * k, 50 * k + 50, 1e-30), (50 * k + 1, 0, 1e-30)]);
-    let matrix = TransitionMatrix::from_weights(601, wells.chain(bridges)).unwrap();
-    let game = matrix.walk(0, [600]).unwrap();
-    let time = Analysis::with_solver(&game, Solver::Iteration).unwrap().hitting_time();
-    assert!(matches!(time, Err(MarkovError::Unsolved { .. })), "{time:?}");
-    assert!(hitting_time(&game).unwrap() > 1e33);
+    let iterated_and_eliminated = |count: usize| {
+        let wells = (0..count).flat_map(|k| tangle(50 * k..50 * (k + 1), 3, k as u64));
+        let bridges =
+            (0..count).flat_map(|k| [(50 * k, 50 * k + 50, 1e-30), (50 * k + 1, 0, 1e-30)]);
+        let matrix = TransitionMatrix::from_weights(50 * count + 1, wells.chain(bridges)).unwrap();
+        let game = matrix.walk(0, [50 * count]).unwrap();
+        let iterated = Analysis::with_solver(&game, Solver::Iteration).unwrap().hitting_time();
+        (iterated, hitting_time(&game).unwrap())
+    };
+    let (few, truth) = iterated_and_eliminated(12);
+    assert_close(few.unwrap(), truth);
+    let (many, truth) = iterated_and_eliminated(70);
+    assert!(matches!(many, Err(MarkovError::Unsolved { .. })), "{many:?}");
+    assert!(truth > 1e33);
 }
 
 /// Each step moves on with weight `onward`, back with `back`, or stays with `stay`.

@@ -13,17 +13,19 @@ const BEST_REDUCTION: f64 = 1e-13;
 /// An iterate this much larger than the right-hand side has no correct digit.
 const STIFFEST: f64 = 1e15;
 
-/// A run that has not gained a digit after a third of its budget, and this many steps, is given up.
+/// The fewest uses of the operator in which a run must gain its first digit.
 const PLATEAU: usize = 20;
 
 /// Long vectors go a stretch at a time, so that each is fetched once for several uses.
 const STRETCH: usize = 1024;
 
 /// Looks for `x` with `|r - operator(x)| <= 1` in every entry, and takes each use of the operator
-/// out of `budget`. It may return a worse `x` if the method breaks down: the caller checks.
+/// out of `budget`. It may return a worse `x` if the method breaks down: the caller checks. It gives
+/// up if it has gained no digit after `patience` uses.
 pub(super) fn bicgstab(
     mut operator: impl FnMut(&[f64], &mut [f64]),
     mut r: Vec<f64>,
+    patience: usize,
     budget: &mut usize,
 ) -> Option<Vec<f64>> {
     let length = r.len();
@@ -39,7 +41,7 @@ pub(super) fn bicgstab(
     r.iter_mut().for_each(|r| *r /= unit);
     let mut p = r.clone();
     let mut rho = dot(&shadow, &r);
-    let (deadline, mut best) = (budget.saturating_sub(PLATEAU.max(*budget / 3)), f64::INFINITY);
+    let (deadline, mut best) = (budget.saturating_sub(PLATEAU.max(patience)), f64::INFINITY);
     loop {
         *budget = budget.checked_sub(2)?;
         operator(&p, &mut v);
@@ -153,7 +155,7 @@ pub(super) fn deflated_bicgstab(
             |at, [result]| add_multiple(amplitude, &image[at], result),
         );
     };
-    let mut x = bicgstab(deflated, r, budget)?;
+    let mut x = bicgstab(deflated, r, *budget / 3, budget)?;
     add_multiple(amplitude(&x), slow_mode, &mut x);
     Some(x)
 }

@@ -2,9 +2,14 @@
 
 mod anchors;
 mod bicgstab;
+mod flows;
+mod hierarchy;
+mod multilevel;
+mod occupancy;
 mod runs;
 mod segment;
 mod sweeps;
 
 pub(super) use anchors::Anchored;
+pub(super) use multilevel::{Fitted, Multilevel};
 pub(super) use sweeps::Sweeps;

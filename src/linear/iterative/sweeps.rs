@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use super::bicgstab::{bicgstab, deflated_bicgstab};
 use super::segment::Segment;
-use crate::linear::block::{Block, Side};
+use crate::linear::block::Block;
 use crate::linear::certificate::{Allowed, Certified, Equation, certify};
-use crate::numeric::{largest, sum, vectorised};
+use crate::numeric::{largest, vectorised};
 use crate::threads;
 
 /// More segments would each need a copy of the values, and slow convergence down.
@@ -56,34 +56,18 @@ impl Sweeps {
         before(segment.states.start)..before(segment.states.end)
     }
 
-    /// Solves within `budget` sweeps and proves the result, or gives up.
+    /// Solves a plain equation within `budget` sweeps and proves the result, or gives up.
     pub(crate) fn solve(&self, equation: Equation, mut budget: usize) -> Option<Certified> {
-        let Equation { block, side, .. } = equation;
+        let block = equation.block;
         threads::within_pool(self.segments.len() > 1, || {
-            certify(equation, |rhs, allowed| {
-                self.approximate(block, side, rhs, allowed, &mut budget)
-            })
+            certify(equation, |rhs, allowed| self.approximate(block, rhs, allowed, &mut budget))
         })
     }
 
-    /// The state that the chain visits most, going by where an even spread has drifted.
-    pub(crate) fn busiest_state(&self, block: &Block, sweeps: usize) -> Option<usize> {
-        let mut x = vec![0.0; block.len()];
-        let mut flows = vec![1.0; self.feedback.len()];
-        for _ in 0..sweeps {
-            let fed_back = self.push(block, None, flows.iter().copied(), &mut x);
-            // Averaged, so that a periodic chain settles too.
-            let total = sum(&flows) + sum(&fed_back);
-            flows.iter_mut().zip(fed_back).for_each(|(flow, more)| *flow = (*flow + more) / total);
-        }
-        let flows = self.feedback.iter().zip(flows);
-        flows.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(&state, _)| state as usize)
-    }
-
-    fn approximate(
+    /// Looks for a solution whose residual is within `allowed`.
+    pub(crate) fn approximate(
         &self,
         block: &Block,
-        side: Side,
         rhs: &[f64],
         allowed: Allowed,
         budget: &mut usize,
@@ -93,31 +77,19 @@ impl Sweeps {
         for segment in &self.segments {
             units.extend(self.feedback[self.feedback_of(segment)].iter().map(|&state| {
                 let per_rhs = segment.inverse_pivots[state as usize - segment.states.start];
-                match side {
-                    _ if per_rhs == 0.0 => 1.0,
-                    Side::Plain => allowed.at(state as usize) * per_rhs,
-                    Side::Transposed => allowed.at(state as usize),
-                }
+                if per_rhs == 0.0 { 1.0 } else { allowed.at(state as usize) * per_rhs }
             }));
         }
         // Where the units are about even, the least serves for all, and sweeps need not convert.
         let free = || self.feedback.iter().map(|&state| !block.pinned[state as usize]);
         let free_units = || units.iter().zip(free()).filter(|unit| unit.1).map(|unit| *unit.0);
         let least = free_units().fold(f64::INFINITY, f64::min);
-        let is_even = side == Side::Plain && (least..EVEN * least).contains(&largest(free_units()));
+        let is_even = (least..EVEN * least).contains(&largest(free_units()));
         let (common, uneven) = if is_even { (least, None) } else { (1.0, Some(&units[..])) };
 
-        let copies = if side == Side::Plain { self.segments.len() } else { 1 };
-        let mut copies: Vec<Vec<f64>> = (0..copies).map(|_| vec![0.0; block.len()]).collect();
-        let mut sweep = |rhs: Option<&[f64]>, guesses: &[f64], mismatches: &mut [f64]| match side {
-            Side::Plain => self.pull(block, rhs, (guesses, uneven), &mut copies, mismatches),
-            Side::Transposed => {
-                let flows = guesses.iter().zip(&units).map(|(guess, unit)| guess * unit);
-                let fed_back = self.push(block, rhs, flows, &mut copies[0]);
-                for (k, mismatch) in mismatches.iter_mut().enumerate() {
-                    *mismatch = guesses[k] - fed_back[k] / units[k];
-                }
-            }
+        let mut copies = vec![vec![0.0; block.len()]; self.segments.len()];
+        let mut sweep = |rhs: Option<&[f64]>, guesses: &[f64], mismatches: &mut [f64]| {
+            self.pull(block, rhs, (guesses, uneven), &mut copies, mismatches)
         };
         let (mut spare, mut first) = (vec![0.0; units.len()], vec![0.0; units.len()]);
         sweep(Some(rhs), &spare, &mut first);
@@ -127,7 +99,7 @@ impl Sweeps {
             // Where exits are rare, the slowest mode is the same value in every free state.
             deflated_bicgstab(operator, first, &free().map(f64::from).collect::<Vec<_>>(), budget)?
         } else {
-            bicgstab(operator, first, budget)?
+            bicgstab(operator, first, *budget / 3, budget)?
         };
         guesses.iter_mut().for_each(|guess| *guess *= common);
         sweep(Some(rhs), &guesses, &mut spare);
@@ -139,7 +111,7 @@ impl Sweeps {
         Some(std::mem::take(x))
     }
 
-    /// One plain sweep. It finds by how much the guesses, in their units, exceed their new values.
+    /// One sweep. It finds by how much the guesses, in their units, exceed their new values.
     fn pull(
         &self,
         block: &Block,
@@ -197,32 +169,5 @@ impl Sweeps {
                 .enumerate()
                 .for_each(|(k, &state)| visit(k, &mut x[state as usize]));
         }
-    }
-
-    /// One transposed sweep, with these `flows` into the feedback states. Returns the new flows.
-    fn push(
-        &self,
-        block: &Block,
-        rhs: Option<&[f64]>,
-        flows: impl Iterator<Item = f64>,
-        x: &mut [f64],
-    ) -> Vec<f64> {
-        let mut inflow = rhs.map_or_else(|| vec![0.0; x.len()], <[f64]>::to_vec);
-        self.feedback.iter().zip(flows).for_each(|(&state, flow)| inflow[state as usize] += flow);
-        let inverse_pivots = self.segments.iter().flat_map(|segment| &segment.inverse_pivots);
-        let row_of = block.rows.row_reader();
-        inverse_pivots.enumerate().for_each(|(state, inverse_pivot)| {
-            let (targets, weights) = row_of(state);
-            let value = inflow[state] * inverse_pivot;
-            for (&to, weight) in targets.iter().zip(weights) {
-                inflow[to as usize] += weight * value;
-            }
-            // What is left at the end is what moved back.
-            (x[state], inflow[state]) = (value, 0.0);
-        });
-        self.feedback
-            .iter()
-            .map(|&state| if block.pinned[state as usize] { 0.0 } else { inflow[state as usize] })
-            .collect()
     }
 }

@@ -61,7 +61,7 @@ impl Powers {
         (steps.max(1).ilog2() / RUNG_BITS) as usize
     }
 
-    /// Advances `vector` by `limit` steps, or only to the first step at which `stop` holds, and
+    /// Advances `vector` by `limit` steps, or only to the last step before `stop` holds, and
     /// returns that step with its vector. Once `stop` holds it must hold at every later step.
     pub(crate) fn advance(
         &self,
@@ -69,7 +69,7 @@ impl Powers {
         limit: u64,
         stop: impl Fn(&[f64]) -> bool,
     ) -> (u64, Vec<f64>) {
-        let (mut step, mut stopped) = (0, None);
+        let mut step = 0;
         // Makes up to a full set of leaps with one power, and says whether all were made.
         let mut leap_with = |rung: usize| {
             let length = Self::length(rung);
@@ -79,7 +79,6 @@ impl Powers {
                 }
                 let next = self.leap(&vector, rung);
                 if stop(&next) {
-                    stopped = Some((step + length, next));
                     return false;
                 }
                 (step, vector) = (step + length, next);
@@ -91,7 +90,7 @@ impl Powers {
         for rung in (0..top).rev() {
             leap_with(rung);
         }
-        stopped.unwrap_or((step, vector))
+        (step, vector)
     }
 
     /// A distribution, one leap later.

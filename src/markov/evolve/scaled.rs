@@ -8,7 +8,7 @@ pub(crate) const CERTAIN: f64 = power_of_two(500);
 
 /// The probability 2⁻¹²⁰⁰. Dropping that much from every state at each of 2⁶⁴ steps loses less
 /// than 1e-330 in all.
-pub(super) const NEGLIGIBLE: f64 = power_of_two(-700);
+pub(crate) const NEGLIGIBLE: f64 = power_of_two(-700);
 
 const fn power_of_two(exponent: i64) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)

@@ -1,5 +1,7 @@
 //! Multiplies a vector by a sparse matrix, step after step, with a proved error bound.
 
+use std::sync::Arc;
+
 use super::block::Block;
 use super::chances::Chances;
 use super::instants::{Instants, Update};
@@ -11,7 +13,7 @@ use crate::threads;
 
 /// The most work that one question may spend on stepping a distribution, counted in transitions
 /// followed.
-pub const MAX_STEPPING_WORK: u64 = 30_000_000_000;
+pub(crate) const MAX_STEPPING_WORK: u64 = 30_000_000_000;
 
 /// Rows in a block: few enough that its part of a vector stays in the nearest cache.
 const BLOCK_ROWS: usize = 1024;
@@ -37,6 +39,8 @@ pub(crate) struct Stepper {
     /// How many entries a vector has, and how many with the slots of instant states.
     timed: usize,
     slots: usize,
+    /// The most relative error that a step adds to any entry. Nothing is subtracted, so the errors of
+    /// successive steps merely add.
     step_error: f64,
 }
 
@@ -75,7 +79,10 @@ impl Batch {
             }
         }
         // From here on, a total only says whether its block is empty.
-        self.outputs.iter().filter(|_| has_written).for_each(|&output| totals[output as usize] = 1.0);
+        self.outputs
+            .iter()
+            .filter(|_| has_written)
+            .for_each(|&output| totals[output as usize] = 1.0);
         self.updates.len() as u64
     }
 }
@@ -115,30 +122,24 @@ impl Stepper {
         }
     }
 
-    /// The most relative error that a step adds to any entry. Nothing is subtracted, so the errors
-    /// of successive steps merely add.
-    pub(crate) fn step_error(&self) -> f64 {
-        self.step_error
-    }
-
     /// How many steps are proved to keep every entry within the promised error.
     pub(crate) fn horizon(&self) -> u64 {
         (ERROR_BUDGET / self.step_error) as u64
     }
 
-    pub(super) fn step(&self, vector: Vec<f64>) -> Vec<f64> {
+    pub(crate) fn step(self: &Arc<Self>, vector: Vec<f64>) -> Vec<f64> {
         let mut trajectory = self.start(vector);
         trajectory.advance();
         trajectory.vector().to_vec()
     }
 
-    pub(crate) fn start(&self, mut vector: Vec<f64>) -> Trajectory<'_> {
+    pub(crate) fn start(self: &Arc<Self>, mut vector: Vec<f64>) -> Trajectory {
         vector.resize(self.slots, 0.0);
         let totals = vector.chunks(BLOCK_ROWS).map(sum).collect();
         let spare =
             Blocked { entries: vec![0.0; vector.len()], totals: vec![0.0; self.blocks.len()] };
         let now = Blocked { entries: vector, totals };
-        Trajectory { stepper: self, now, spare, steps: 0, work: 0, last_work: 0 }
+        Trajectory { stepper: Arc::clone(self), now, spare, steps: 0, work: 0, last_work: 0 }
     }
 
     /// Computes one block of the next vector with its total, and returns the work done.
@@ -177,8 +178,8 @@ struct Blocked {
 
 /// A vector on its way through the steps.
 #[derive(Debug, Clone)]
-pub(crate) struct Trajectory<'a> {
-    stepper: &'a Stepper,
+pub(crate) struct Trajectory {
+    stepper: Arc<Stepper>,
     now: Blocked,
     spare: Blocked,
     steps: u64,
@@ -186,7 +187,7 @@ pub(crate) struct Trajectory<'a> {
     last_work: u64,
 }
 
-impl Trajectory<'_> {
+impl Trajectory {
     pub(crate) fn advance(&mut self) {
         self.pass_instants(Side::Transposed);
         self.last_work = self.fill_spare();
@@ -233,6 +234,20 @@ impl Trajectory<'_> {
     /// Roughly the multiplications so far.
     pub(crate) fn work(&self) -> u64 {
         self.work
+    }
+
+    /// The work of the latest step.
+    pub(crate) fn last_work(&self) -> u64 {
+        self.last_work
+    }
+
+    /// The relative error of every entry.
+    pub(crate) fn error(&self) -> f64 {
+        (self.steps + 1) as f64 * self.stepper.step_error
+    }
+
+    pub(crate) fn step_error(&self) -> f64 {
+        self.stepper.step_error
     }
 
     /// Whether another step would keep the promised accuracy.

@@ -1,195 +1,38 @@
-//! The law of the hitting time: its pmf, CDF, quantiles and mode.
+//! The law of the hitting time, in steps and in continuous time.
+//!
+//! A `course` is a game cut down to what its law depends on. Every question about it is answered from
+//! the bounds in `known`, and `route` says in which order more of them are worked out:
+//!
+//! | Bounds | Come from | Suit |
+//! |---|---|---|
+//! | `stepped` | single steps, and a geometric `tail` once they settle | short horizons, and any tail |
+//! | `staged` | Krylov stages | far horizons |
+//! | `moments` | a few linear solves | the time by which games are over |
+//! | `leap` | powers of the dense matrix | far horizons of small chains |
 
 mod bounds;
+mod continuous;
 mod course;
-mod far_mode;
+mod discrete;
+mod earnings;
+mod known;
+mod leap;
 mod mode;
-mod outcome;
-mod peak;
-mod scout;
-mod seek;
+mod moments;
+mod question;
+mod race;
+mod route;
+mod staged;
+mod stepped;
 mod steps;
 mod tail;
 
-use std::ops::RangeInclusive;
-use std::sync::Arc;
-
-pub(crate) use seek::LEVEL_SLACK;
-pub use steps::{LawPoint, LawSteps};
-
-use self::course::{CDF, Course, EVERY_PART, PMF, Part, SURVIVAL};
-use self::seek::Level;
-use super::{Game, Label, Labels, MarkovError, Problem};
-
-/// The chance that a goal is hit within `steps` steps. For several questions, or every step in
-/// turn, use a [`HittingLaw`].
-///
-/// ```
-/// use boardmath::prelude::*;
-///
-/// // Toss a coin until it shows heads.
-/// let coin = TransitionMatrix::from_triplets(2, [(0, 0, 0.5), (0, 1, 0.5)])?;
-/// assert_eq!(hitting_cdf(&coin.walk(0, [1])?, 3)?, 0.875);
-/// # Ok::<(), boardmath::Error>(())
-/// ```
-///
-/// # Errors
-/// As [`HittingLaw::new`] and [`HittingLaw::at`].
-pub fn hitting_cdf<L: Label>(game: &impl Game<L>, steps: u64) -> Result<f64, MarkovError> {
-    HittingLaw::new(game)?.cdf(steps)
-}
-
-/// The law of the step `T` at which a game first hits a goal.
-///
-/// If the goals can be missed, `T` may be infinite: the pmf then sums to less than 1, and the
-/// survival does not fall to 0. Every probability is within a relative 1e-9 of the truth, or an
-/// absolute 1e-300 if it is smaller than that.
-///
-/// ```
-/// use boardmath::prelude::*;
-///
-/// // Roll a die until it shows a six.
-/// let die = TransitionMatrix::from_weights(2, [(0, 0, 5.0), (0, 1, 1.0)])?;
-/// let law = HittingLaw::new(&die.walk(0, [1])?)?;
-/// assert!((law.pmf(2)? - 5.0 / 36.0).abs() < 1e-12);
-/// assert_eq!(law.quantile(0.5)?, Some(4));
-/// assert_eq!(law.central_interval(0.9)?, Some(1..=17));
-/// assert_eq!(law.mode()?, Some(1));
-/// assert!(law.survival(3_000)? > 0.0); // about 3e-238
-/// # Ok::<(), boardmath::Error>(())
-/// ```
-///
-/// # Cost
-/// A step takes time in proportion to the transitions. With `n` states in play, and `n` at most
-/// [`MAX_SQUARED_STATES`](super::MAX_SQUARED_STATES), any horizon `t` is also reached in
-/// `O(n³ log t)` by squaring the matrix, and the cheaper way is taken. The law keeps those powers
-/// for later questions. A larger game is stepped until the rest of its law is proved geometric or
-/// negligible, for at most [`MAX_STEPPING_WORK`](super::MAX_STEPPING_WORK), and for no more steps
-/// than rounding allows: typically half a million. Far beyond its mean, it is not stepped at all.
-#[derive(Debug, Clone)]
-pub struct HittingLaw {
-    course: Arc<Course>,
-    shortest: Option<u64>,
-}
-
-impl HittingLaw {
-    /// Reads the game, in time and memory proportional to its transitions.
-    ///
-    /// # Errors
-    /// If the game is malformed, or is a chain of rates.
-    pub fn new<L: Label>(game: &impl Game<L>) -> Result<Self, MarkovError> {
-        Labels::ask(game.label_table(), Problem::of_game(game), |_, problem| Self::of(&problem))
-    }
-
-    pub(crate) fn of(problem: &Problem) -> Result<Self, MarkovError> {
-        Ok(Self { course: Arc::new(Course::new(problem)?), shortest: problem.shortest() })
-    }
-
-    /// The pmf, CDF and survival at one step, for the price of one of them.
-    ///
-    /// # Errors
-    /// [`MarkovError::HorizonTooFar`] if the game is too large to square and too slow to step.
-    pub fn at(&self, step: u64) -> Result<LawPoint, MarkovError> {
-        self.point(step, &EVERY_PART)
-    }
-
-    /// `P(T = step)`.
-    ///
-    /// # Errors
-    /// As [`at`](Self::at).
-    pub fn pmf(&self, step: u64) -> Result<f64, MarkovError> {
-        Ok(if self.is_too_soon(step) { 0.0 } else { self.point(step, &[PMF])?.pmf })
-    }
-
-    /// `P(T ≤ step)`.
-    ///
-    /// # Errors
-    /// As [`at`](Self::at).
-    pub fn cdf(&self, step: u64) -> Result<f64, MarkovError> {
-        Ok(if self.is_too_soon(step) { 0.0 } else { self.point(step, &[CDF])?.cdf })
-    }
-
-    /// `P(T > step)`, with all its digits even where the CDF rounds to 1.
-    ///
-    /// # Errors
-    /// As [`at`](Self::at).
-    pub fn survival(&self, step: u64) -> Result<f64, MarkovError> {
-        Ok(if self.is_too_soon(step) { 1.0 } else { self.point(step, &[SURVIVAL])?.survival })
-    }
-
-    /// The law at steps 0, 1, 2 and so on without end, each for the price of one step.
-    ///
-    /// ```
-    /// use boardmath::prelude::*;
-    ///
-    /// let coin = TransitionMatrix::from_triplets(2, [(0, 0, 0.5), (0, 1, 0.5)])?;
-    /// let law = HittingLaw::new(&coin.walk(0, [1])?)?;
-    /// let mut pmf = Vec::new();
-    /// for point in law.steps().take(4) {
-    ///     pmf.push(point?.pmf);
-    /// }
-    /// assert_eq!(pmf, [0.0, 0.5, 0.25, 0.125]);
-    /// # Ok::<(), boardmath::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// On a game too large to square, it ends with [`MarkovError::HorizonTooFar`] at the step where
-    /// rounding might have grown too large.
-    pub fn steps(&self) -> LawSteps<'_> {
-        LawSteps::new(&self.course)
-    }
-
-    /// The first step whose CDF reaches `level`, less a relative 1e-12, or `None` if the chance of
-    /// ever hitting a goal is below that. Where a step adds less to the CDF than its rounding
-    /// error, as it does near step 1e15, the CDF reaches the level there to within that error.
-    ///
-    /// # Errors
-    /// If `level` is not between 0 and 1, if the step is past `u64::MAX`, and as [`at`](Self::at).
-    pub fn quantile(&self, level: f64) -> Result<Option<u64>, MarkovError> {
-        seek::quantile(&self.course, Level(checked_level(level)?))
-    }
-
-    /// The steps between the quantiles at `(1 - coverage) / 2` and `(1 + coverage) / 2`, or `None`
-    /// if the upper one is never reached.
-    ///
-    /// # Errors
-    /// As [`quantile`](Self::quantile).
-    pub fn central_interval(
-        &self,
-        coverage: f64,
-    ) -> Result<Option<RangeInclusive<u64>>, MarkovError> {
-        let outside = (1.0 - checked_level(coverage)?) / 2.0;
-        let Some(last) = self.quantile(1.0 - outside)? else { return Ok(None) };
-        let first = self.quantile(outside)?.max(self.shortest);
-        Ok(first.map(|first| first..=last))
-    }
-
-    /// The likeliest step, or `None` if no goal can be hit. It is proved that no step, however
-    /// late, is likelier by more than the accuracy of the pmf. A stiff chain's pmf can be that flat
-    /// for many steps, and the answer is then one of those.
-    ///
-    /// # Errors
-    /// [`MarkovError::ModeUnproved`] if a later peak is still possible when the work allowed is
-    /// spent, or the whole pmf is below 1e-300.
-    pub fn mode(&self) -> Result<Option<u64>, MarkovError> {
-        self.shortest.map(|_| mode::mode(&self.course)).transpose()
-    }
-
-    /// The fewest steps in which a goal can be hit, however unlikely that is, or `None` if it
-    /// cannot.
-    pub fn shortest(&self) -> Option<u64> {
-        self.shortest
-    }
-
-    fn is_too_soon(&self, step: u64) -> bool {
-        self.shortest.is_none_or(|shortest| step < shortest)
-    }
-
-    fn point(&self, step: u64, wanted: &[Part]) -> Result<LawPoint, MarkovError> {
-        Ok(seek::tally_at(&self.course, step, wanted)?.point(step))
-    }
-}
-
-pub(crate) fn checked_level(level: f64) -> Result<f64, MarkovError> {
-    if (0.0..=1.0).contains(&level) { Ok(level) } else { Err(MarkovError::BadLevel { level }) }
-}
+pub(crate) use bounds::Bounds;
+pub use bounds::LawPoint;
+pub use continuous::ContinuousLaw;
+pub use discrete::{HittingLaw, hitting_cdf};
+pub(crate) use earnings::Earnings;
+pub(crate) use question::{LEVEL_SLACK, Level, checked_level};
+pub(crate) use race::{RaceMoments, RaceSums};
+pub(crate) use route::Law;
+pub use steps::LawSteps;

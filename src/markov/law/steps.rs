@@ -2,70 +2,52 @@
 
 use std::iter::FusedIterator;
 
-use super::course::{Course, EVERY_PART, Tally};
-use super::scout::Scout;
-use super::tail::Tail;
-use crate::markov::MarkovError;
-use crate::markov::evolve::Trajectory;
-
-/// The law of the hitting time `T` at one step.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct LawPoint {
-    /// The step `t`.
-    pub step: u64,
-    /// `P(T = t)`.
-    pub pmf: f64,
-    /// `P(T ≤ t)`.
-    pub cdf: f64,
-    /// `P(T > t)`, which includes games that never end.
-    pub survival: f64,
-    /// The part of the survival from which a goal can still be reached. It tends to 0 in every
-    /// game, and the CDF can rise by no more than it.
-    pub in_play: f64,
-}
+use super::bounds::{Bounds, LawPoint};
+use super::route::Law;
+use super::stepped::Cursor;
+use crate::markov::error::MarkovError;
+use crate::markov::evolve::Time;
 
 /// The endless iterator of [`HittingLaw::steps`](super::HittingLaw::steps).
 #[derive(Debug, Clone)]
 pub struct LawSteps<'a> {
-    course: &'a Course,
-    scout: Scout<'a>,
-    /// Once the law has turned geometric, this stands in for stepping.
-    settled_tail: Option<Tail>,
-    /// Takes over from the scout or the tail when rounding might have grown too large.
-    relay: Option<Trajectory<'a>>,
+    law: &'a Law,
+    /// Until its rounding has grown too large.
+    cursor: Option<Cursor>,
+    /// The survival must be accurate enough to be raised to this power.
+    power: usize,
     last: Option<LawPoint>,
     has_failed: bool,
 }
 
 impl<'a> LawSteps<'a> {
-    pub(super) fn new(course: &'a Course) -> Self {
-        let scout = Scout::new(course);
-        Self { course, scout, settled_tail: None, relay: None, last: None, has_failed: false }
+    pub(crate) fn new(law: &'a Law, power: usize) -> Self {
+        let cursor = Some(Cursor::new(&law.course, law.course.evolution.start_vector()));
+        Self { law, cursor, power, last: None, has_failed: false }
     }
 
-    /// The tally at `step`, which follows the last one asked for.
-    fn tally(&mut self, step: u64) -> Result<Tally, MarkovError> {
-        if let Some(tail) = &self.settled_tail {
-            if let Some(tally) = tail.bounds(step).pinned(&EVERY_PART) {
-                return Ok(tally);
+    /// The bounds at `step`, which follows the last one asked for.
+    fn bounds(&mut self, step: u64) -> Result<Bounds, MarkovError> {
+        let is_accurate = |bounds: &Bounds| bounds.are_accurate(self.power);
+        if let Some(cursor) = &mut self.cursor {
+            let bounds = match cursor.tail.as_ref().filter(|tail| tail.is_settled()) {
+                Some(tail) => tail.bounds(step),
+                None => {
+                    if step > 0 {
+                        cursor.advance(&self.law.course);
+                    }
+                    cursor.bounds()
+                }
+            };
+            // Early on, rounding is too small to need a look.
+            if step as f64 * cursor.trajectory.step_error() * (self.power as f64) < 1e-11
+                || is_accurate(&bounds)
+            {
+                return Ok(bounds);
             }
-        } else if step <= self.course.evolution.stepper().horizon() {
-            if step > 0 {
-                self.settled_tail = self.scout.advance().filter(Tail::is_settled);
-            }
-            return Ok(*self.scout.tally());
         }
-        if self.course.squaring_work(step).is_none() {
-            return Err(self.course.too_far(step - 1));
-        }
-        // Squaring gives a fresh start, without the rounding of all the steps so far.
-        self.relay.take_if(|relay| !relay.is_within_horizon());
-        if let Some(relay) = &mut self.relay {
-            relay.advance();
-        }
-        let fresh = || self.course.evolution.stepper().start(self.course.leap(step, |_| false).1);
-        Ok(self.course.tally(self.relay.get_or_insert_with(fresh)))
+        self.cursor = None;
+        self.law.at(Time::Step(step), is_accurate)
     }
 }
 
@@ -77,8 +59,8 @@ impl Iterator for LawSteps<'_> {
             return None;
         }
         let step = self.last.map_or(0, |last| last.step + 1);
-        let point = self.tally(step).map(|tally| {
-            let point = tally.point(step);
+        let point = self.bounds(step).map(|bounds| {
+            let point = bounds.point(step);
             // Rounding must not turn a flat stretch the wrong way.
             let last = self.last.unwrap_or(point);
             let (cdf, survival) = (point.cdf.max(last.cdf), point.survival.min(last.survival));

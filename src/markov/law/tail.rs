@@ -4,8 +4,7 @@
 //! same number of steps at any later time, since the matrix has no negative entry (the argument
 //! of Collatz and Wielandt). Once play has forgotten its start, `a` and `b` meet.
 
-use super::bounds::Bounds;
-use super::course::Tally;
+use super::bounds::{Bounds, Estimate, Tally};
 
 /// Steps in a stretch. The factors meet if the chain's period divides it.
 const STRIDE: u64 = 60;
@@ -28,7 +27,8 @@ pub(super) struct Tail {
     log_factors: [f64; 2],
     /// The relative error of the stretch itself.
     error: f64,
-    is_settled: bool,
+    /// How far the factors differ, as a multiple of their rounding.
+    spread: f64,
 }
 
 impl Stretch {
@@ -36,13 +36,9 @@ impl Stretch {
         Self { first_step, first, first_vector: playing.to_vec(), tallies: Vec::new() }
     }
 
-    pub(super) fn push(&mut self, tally: Tally) {
+    pub(super) fn push(&mut self, tally: Tally, just_lost: f64) {
         let (won, lost) = self.tallies.last().map_or((0.0, 0.0), |last| (last.won, last.lost));
-        self.tallies.push(Tally {
-            won: won + tally.just_won,
-            lost: lost + tally.just_lost,
-            ..tally
-        });
+        self.tallies.push(Tally { won: won + tally.just_won, lost: lost + just_lost, ..tally });
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -60,7 +56,7 @@ impl Stretch {
         Tail {
             log_factors: [least.ln() - rounding, most.ln() + rounding],
             error: (self.first_step + 2 * STRIDE) as f64 * step_error,
-            is_settled: most - least <= least * rounding / 4.0,
+            spread: if most <= least { 0.0 } else { (most - least) / (least * rounding) },
             stretch: self,
         }
     }
@@ -74,12 +70,12 @@ impl Tail {
 
     /// Whether the factors differ by no more than rounding, so that more steps would not help.
     pub(super) fn is_settled(&self) -> bool {
-        self.is_settled
+        self.spread <= 0.25
     }
 
-    /// The last step of the stretch.
-    pub(super) fn last_step(&self) -> u64 {
-        self.stretch.first_step + STRIDE
+    /// Whether play has all but forgotten its start, so that more steps would soon settle it.
+    pub(super) fn is_settling(&self) -> bool {
+        self.spread <= 1e11
     }
 
     /// Bounds at `step`, which lies after the beginning of the stretch.
@@ -91,14 +87,8 @@ impl Tail {
         let first = &self.stretch.first;
         let capped =
             |part: f64, before: f64| part.min((before + first.playing) * (1.0 + self.error));
-        let high = Tally::new(
-            capped(high.playing, 0.0),
-            [capped(high.just_won, 0.0), capped(high.just_lost, 0.0)],
-            [capped(high.won, first.won), capped(high.lost, first.lost)],
-        );
-        let bounds = Bounds::new(low, high);
-        // While more steps would narrow the bounds, hold out for nearly all the digits.
-        if self.is_settled { bounds } else { bounds.demanding(4.0 * self.error) }
+        let before = Tally { playing: 0.0, just_won: 0.0, ..*first };
+        low.zip(high.zip(before, capped), Estimate::between)
     }
 
     /// The tally at `step` if each stretch is the last one times a fixed factor.
@@ -115,6 +105,6 @@ impl Tail {
             if log_factor == 0.0 { strides } else { exponent.exp_m1() / log_factor.exp_m1() };
         let won = (first.won + whole.won * series) * margin + shrunk(part.won);
         let lost = (first.lost + whole.lost * series) * margin + shrunk(part.lost);
-        Tally::new(shrunk(part.playing), [part.just_won, part.just_lost].map(shrunk), [won, lost])
+        Tally { playing: shrunk(part.playing), just_won: shrunk(part.just_won), won, lost }
     }
 }

@@ -1,5 +1,6 @@
 //! What a chain does in the long run.
 
+mod from_start;
 mod passage;
 mod shares;
 mod stationary;

@@ -37,7 +37,7 @@ pub fn mean_return_times<L: Label>(chain: &impl Chain<L>) -> Result<L::Vector, M
 fn return_times(equations: &Equations) -> Result<Vec<f64>, MarkovError> {
     let (problem, fates) = (&equations.problem, equations.problem.fates());
     let classes: Vec<&[u32]> = fates.components(|fate| fate == Fate::Trapped).collect();
-    let flows = flows(equations, &classes, 0.0)?;
+    let (flows, _) = flows(equations, &classes, 0.0)?;
     let time = |state: usize| {
         let is_rates = problem.duration(state) == Duration::Exponential;
         let moves = problem.rows().moves(state).filter(|&(to, _)| !(is_rates && to == state));

@@ -21,12 +21,12 @@ const MOST_STEPS: usize = 4_000_000;
 /// For each state of the closed `classes`, how often it is left in a unit of time, divided by its
 /// total weight. Times its time weight, that is its share of the time.
 ///
-/// Shares are right to a relative 1e-9, or an absolute `floor`.
+/// Shares are right to the relative error that is returned too, or to an absolute `floor`.
 pub(super) fn flows(
     equations: &Equations,
     classes: &[&[u32]],
     floor: f64,
-) -> Result<Vec<Wide>, MarkovError> {
+) -> Result<(Vec<Wide>, f64), MarkovError> {
     let (matrix, rows) = (&equations.problem.matrix, equations.problem.rows());
     let mut counts = vec![0; rows.len()];
     let anchors: Vec<usize> =
@@ -55,7 +55,8 @@ pub(super) fn flows(
     let solution = system
         .solve(request, |state| leaving[state])
         .map_err(|failure| equations.unsolved(failure))?;
-    equations.note(&solution.report, 2.0 * solution.report.error_bound)?;
+    let error = 2.0 * solution.report.error_bound;
+    equations.note(&solution.report, error)?;
 
     let mut flows = solution.values;
     for (members, anchor) in classes.iter().zip(anchors) {
@@ -64,7 +65,7 @@ pub(super) fn flows(
         let cycle: Wide = members.clone().map(|state| flows[state] * time_weight(state)).sum();
         members.for_each(|state| flows[state] = flows[state] / cycle);
     }
-    Ok(flows)
+    Ok((flows, error))
 }
 
 /// A state's share of the time, from its flow.

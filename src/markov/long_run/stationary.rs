@@ -51,7 +51,7 @@ fn distributions(equations: &Equations) -> Result<Array2<f64>, MarkovError> {
     check_limit("closed classes for a chain of this size", classes.len(), most_classes)?;
     memory::check(classes.len() * states, size_of::<f64>())?;
 
-    let flows = flows(equations, &classes, PROMISED_FLOOR)?;
+    let (flows, _) = flows(equations, &classes, PROMISED_FLOOR)?;
     let mut distributions = Array2::zeros((classes.len(), states));
     for (mut row, members) in distributions.outer_iter_mut().zip(classes) {
         for place in members.iter().map(|&place| place as usize) {

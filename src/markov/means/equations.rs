@@ -42,6 +42,7 @@ pub(crate) struct Equations {
     pub(super) times: [Cached; 2],
     pub(super) chances: [Cached; 2],
     pub(super) inflows: Cached,
+    pub(crate) long_run: Shared<Result<Vec<Wide>, MarkovError>>,
     report: Mutex<Report>,
 }
 
@@ -51,8 +52,8 @@ pub(crate) struct Unknowns(pub(crate) Scope, pub(crate) fn(Fate) -> bool);
 
 impl Equations {
     pub(crate) fn new(problem: impl Into<Arc<Problem>>, solver: Solver) -> Self {
-        let (system, times, chances, inflows, report) = Default::default();
-        Self { problem: problem.into(), solver, system, times, chances, inflows, report }
+        let (system, times, chances, inflows, long_run, report) = Default::default();
+        Self { problem: problem.into(), solver, system, times, chances, inflows, long_run, report }
     }
 
     pub(crate) fn report(&self) -> Report {
@@ -62,11 +63,18 @@ impl Equations {
     /// Notes that an answer with this `error` was got as `source` reports.
     pub(crate) fn note(&self, source: &Report, error: f64) -> Result<(), MarkovError> {
         if error > PROMISED_ERROR {
-            let methods = source.methods.iter().copied();
-            return Err(self.unsolved(Failure::new(self.problem.len(), methods, Cause::Rounding)));
+            return Err(self.lost_to_rounding(source));
         }
         self.report.lock().unwrap_or_else(PoisonError::into_inner).include(source, error);
         Ok(())
+    }
+
+    pub(crate) fn lost_to_rounding(&self, source: &Report) -> MarkovError {
+        self.unsolved(Failure::new(
+            self.problem.len(),
+            source.methods.iter().copied(),
+            Cause::Rounding,
+        ))
     }
 
     pub(crate) fn unsolved(&self, failure: Failure) -> MarkovError {

@@ -7,6 +7,6 @@ mod reward;
 mod variance;
 mod visits;
 
-pub(crate) use equations::{Equations, STRICT, finite};
+pub(crate) use equations::{Equations, STRICT, Unknowns, finite};
 pub use one_off::{hitting_probability, hitting_time, hitting_times};
 pub(crate) use reward::Ledger;

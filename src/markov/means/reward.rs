@@ -27,10 +27,7 @@ impl Ledger {
         for (state, place) in
             problem.setup.places().enumerate().filter(|&(_, at)| !problem.ends_in(at))
         {
-            // A state with no moves has no weight, but is paid all the same.
-            let total =
-                Some(problem.rows().totals()[place]).filter(|&total| total > 0.0).unwrap_or(1.0);
-            let weight = problem.duration(place).weighted_mean(total);
+            let weight = problem.duration(place).weighted_mean(problem.total(place));
             ledger.add(problem, state, weight.into(), reward(state))?;
         }
         Ok(ledger)
@@ -70,6 +67,29 @@ impl Ledger {
             part[problem.setup.place(state)] += weight * reward.abs();
         }
         Ok(())
+    }
+
+    /// The game in which play goes on with a chance of `factor` for each unit of time, with its ledger.
+    pub(crate) fn discounted(
+        &self,
+        problem: &Problem,
+        factor: f64,
+    ) -> Result<(Problem, Self), MarkovError> {
+        if !(factor > 0.0 && factor <= 1.0) {
+            return Err(MarkovError::BadDiscount { factor });
+        }
+        let stopped = problem.with_exit(|state| match problem.duration(state) {
+            Duration::Instant => 0.0,
+            Duration::Step => problem.total(state) * ((1.0 - factor) / factor),
+            Duration::Exponential => -factor.ln(),
+        })?;
+        let rescaled = |(state, &paid): (usize, &Wide)| {
+            if problem.duration(state) == Duration::Step { paid / factor } else { paid }
+        };
+        let part = |part: &Vec<Wide>| {
+            part.iter().enumerate().map(rescaled).chain(part.first().map(|_| Wide::ZERO)).collect()
+        };
+        Ok((stopped, Self { parts: self.parts.each_ref().map(part) }))
     }
 
     /// The gains and the losses, if there are any, each with its sign.

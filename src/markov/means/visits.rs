@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::equations::{Equations, FLOORED, Unknowns, cached, finite};
-use crate::linear::{Side, Solution, Solver, Tolerance, shortcut};
+use crate::linear::{Report, Side, Solution, Solver, Tolerance, shortcut};
 use crate::markov::error::MarkovError;
 use crate::markov::model::{Fate, Scope, check_dense};
 use crate::numeric::{Wide, sum};
@@ -26,6 +26,27 @@ impl Equations {
         let goals =
             self.problem.setup.places().enumerate().filter(|&(_, at)| self.fate(at) == Fate::Goal);
         Ok(goals.map(|(goal, at)| (goal, arrivals[at].to_f64().min(1.0))).collect())
+    }
+
+    /// The chances that a game is won and that it is not, with the report of their solve.
+    pub(crate) fn end_chances(
+        &self,
+        tolerance: Tolerance,
+    ) -> Result<([Wide; 2], Report), MarkovError> {
+        if !self.problem.can_miss() {
+            return Ok(([Wide::ONE, Wide::ZERO], Report::default()));
+        }
+        let (undecided, rhs) = (
+            Unknowns(Scope::Reached, |fate| fate == Fate::Maybe),
+            self.spread(&self.problem.starts),
+        );
+        let tolerance = (Side::Transposed, self.inflow_tolerance(tolerance));
+        let inflows = self.solve_unnoted(undecided, tolerance, None, |state| rhs[state])?;
+        let arrivals = self.arrivals(&inflows);
+        let total = |is_end: fn(Fate) -> bool| {
+            self.problem.fates().reached(is_end).map(|state| arrivals[state]).sum()
+        };
+        Ok(([total(|fate| !fate.can_miss()), total(|fate| !fate.can_hit())], inflows.report))
     }
 
     /// How often play starts in each state or comes to it from a transient one.

@@ -1,7 +1,7 @@
 //! The one prepared problem, from which every question about a game starts.
 
 use super::chain::{Chain, Game};
-use super::duration::Duration;
+use super::duration::{Duration, Durations};
 use super::fates::{Fate, Fates};
 use super::labels::OwnStates;
 use super::matrix::TransitionMatrix;
@@ -56,6 +56,38 @@ impl Problem {
         Ok(problem)
     }
 
+    /// The same game with one more state, its only goal, to which each state has a move of the weight
+    /// `exit`. What ended play before now loses it.
+    pub(crate) fn with_exit(&self, exit: impl Fn(usize) -> f64) -> Result<Self, MarkovError> {
+        let goal = self.len();
+        let rows = SparseRows::from_fn(goal + 1, |state| {
+            let is_in_play = state < goal && !self.ends_in(state);
+            let moves = is_in_play.then(|| {
+                let stays_put =
+                    self.rows().targets(state).is_empty() && self.duration(state) == Duration::Step;
+                self.rows()
+                    .moves(state)
+                    .chain(stays_put.then_some((state, 1.0)))
+                    .chain([(goal, exit(state))])
+            });
+            moves.into_iter().flatten()
+        })?;
+        if rows.totals().contains(&f64::INFINITY) {
+            return Err(MarkovError::Overflow);
+        }
+        let durations = Durations::from_fn(goal + 1, |state| self.duration(state.min(goal - 1)));
+        let lost =
+            (0..goal).map(|state| if self.ends_in(state) { Ending::Avoided } else { Ending::None });
+        let setup =
+            self.setup.with(self.setup.starts.clone(), lost.chain([Ending::Goal]).collect());
+        Self::new(TransitionMatrix::new(rows, durations), setup)
+    }
+
+    /// The weight of a state's moves, or 1 for one that stays put.
+    pub(crate) fn total(&self, state: usize) -> f64 {
+        Some(self.rows().totals()[state]).filter(|&total| total > 0.0).unwrap_or(1.0)
+    }
+
     fn check_time_passes(&self) -> Result<(), MarkovError> {
         if !self.has(Duration::Instant) {
             return Ok(());
@@ -96,6 +128,25 @@ impl Problem {
 
     pub(crate) fn require_steps(&self) -> Result<(), MarkovError> {
         if self.has(Duration::Exponential) { Err(MarkovError::NoSteps) } else { Ok(()) }
+    }
+
+    /// Whether time passes continuously, rather than in steps.
+    pub(crate) fn is_continuous(&self) -> Result<bool, MarkovError> {
+        let has = |duration| {
+            (0..self.len()).any(|state| {
+                self.duration(state) == duration
+                    && !self.rows().targets(state).is_empty()
+                    && !self.ends_in(state)
+            })
+        };
+        if self.has(Duration::Exponential) && self.has(Duration::Step) && has(Duration::Step) {
+            return Err(MarkovError::MixedDurations);
+        }
+        Ok(self.has(Duration::Exponential))
+    }
+
+    pub(crate) fn require_rates(&self) -> Result<(), MarkovError> {
+        if self.is_continuous()? { Ok(()) } else { Err(MarkovError::NoRates) }
     }
 
     pub(crate) fn can_miss(&self) -> bool {

@@ -63,14 +63,15 @@ pub(crate) struct Setup {
     /// With positive weights, as given.
     pub(crate) starts: Vec<(usize, f64)>,
     pub(crate) endings: Vec<Ending>,
-    /// Where each of the game's own states is in its detail.
+    own_states: usize,
+    /// Where each of those is in the game's detail.
     places: Option<Vec<u32>>,
 }
 
 impl Setup {
     /// For a game that has no detail.
     pub(crate) fn new(starts: Vec<(usize, f64)>, endings: Vec<Ending>) -> Self {
-        Self { starts, endings, places: None }
+        Self { starts, own_states: endings.len(), endings, places: None }
     }
 
     pub(crate) fn of_game<L>(
@@ -115,11 +116,20 @@ impl Setup {
             .for_each(|(&place, ending)| endings[place as usize] = ending);
         let starts =
             self.starts.into_iter().map(|(state, weight)| (places[state] as usize, weight));
-        Ok(Self { starts: starts.collect(), endings, places: Some(places) })
+        Ok(Self {
+            starts: starts.collect(),
+            endings,
+            own_states: places.len(),
+            places: Some(places),
+        })
     }
 
     /// The moves between these states.
-    pub(crate) fn read<L>(&self, chain: &impl Chain<L>, detail: Option<&impl Chain>) -> Result<TransitionMatrix, MarkovError> {
+    pub(crate) fn read<L>(
+        &self,
+        chain: &impl Chain<L>,
+        detail: Option<&impl Chain>,
+    ) -> Result<TransitionMatrix, MarkovError> {
         let matrix = detail.map_or_else(|| matrix_of(chain), matrix_of)?;
         // A chain may break its contract, and give another count when asked again.
         match (matrix.rows.len(), self.endings.len()) {
@@ -130,7 +140,7 @@ impl Setup {
 
     /// The same states and detail, with another start and other endings.
     pub(crate) fn with(&self, starts: Vec<(usize, f64)>, endings: Vec<Ending>) -> Self {
-        Self { starts, endings, places: self.places.clone() }
+        Self { starts, endings, own_states: self.own_states, places: self.places.clone() }
     }
 
     pub(crate) fn has_detail(&self) -> bool {
@@ -139,8 +149,7 @@ impl Setup {
 
     /// Where each of the game's own states is, in order.
     pub(crate) fn places(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
-        let count = self.places.as_ref().map_or(self.endings.len(), Vec::len);
-        (0..count).map(|state| self.place(state))
+        (0..self.own_states).map(|state| self.place(state))
     }
 
     #[inline]

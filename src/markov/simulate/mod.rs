@@ -1,6 +1,10 @@
 //! Seeded simulation of paths and hitting times.
 
 mod alias;
+mod continuous;
+mod player;
 mod simulator;
 
-pub use simulator::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
+pub use continuous::ContinuousSimulator;
+pub use player::{MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS};
+pub use simulator::Simulator;

@@ -1,8 +1,10 @@
 //! The law of a race's length.
 
-use super::sums::Moments;
-use super::{Race, wins_in_round};
-use crate::markov::{LEVEL_SLACK, LawPoint, MarkovError, checked_level};
+use super::seats::Race;
+use crate::markov::{
+    Bounds, LEVEL_SLACK, LawPoint, LawSteps, Level, MarkovError, RaceMoments, Time, checked_level,
+};
+use crate::numeric::PROMISED_ERROR;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -10,7 +12,8 @@ pub(super) enum Unit {
     Turns,
 }
 
-/// The law of a race's length `L`, from [`Race::rounds`] or [`Race::turns`].
+/// The law of a race's length `L`, from [`Race::rounds`] or
+/// [`Race::turns`].
 ///
 /// If the race may never end, `L` may be infinite: so are its mean and variance then, and the
 /// survival does not fall to 0.
@@ -38,12 +41,12 @@ impl<'a> RaceLength<'a> {
 
     /// The mean length.
     pub fn mean(&self) -> f64 {
-        self.moments().mean
+        self.unless_endless(|moments| moments.mean)
     }
 
     /// The variance of the length.
     pub fn variance(&self) -> f64 {
-        self.moments().variance
+        self.unless_endless(|moments| moments.variance)
     }
 
     /// The pmf, CDF and survival at one length, for the price of one of them.
@@ -51,7 +54,7 @@ impl<'a> RaceLength<'a> {
     /// # Errors
     /// As [`HittingLaw::at`](crate::markov::HittingLaw::at).
     pub fn at(&self, length: u64) -> Result<LawPoint, MarkovError> {
-        Ok(self.round(length.div_ceil(self.per_round()))?.point(self, length))
+        self.point(length, |bounds| bounds.are_accurate(self.race.players()))
     }
 
     /// `P(L = length)`.
@@ -67,7 +70,7 @@ impl<'a> RaceLength<'a> {
     /// # Errors
     /// As [`at`](Self::at).
     pub fn cdf(&self, length: u64) -> Result<f64, MarkovError> {
-        Ok(self.at(length)?.cdf)
+        Ok(self.point(length, |bounds| bounds.cdf().keeps(1.0))?.cdf)
     }
 
     /// `P(L > length)`, with all its digits even where the CDF rounds to 1.
@@ -75,7 +78,9 @@ impl<'a> RaceLength<'a> {
     /// # Errors
     /// As [`at`](Self::at).
     pub fn survival(&self, length: u64) -> Result<f64, MarkovError> {
-        Ok(self.at(length)?.survival)
+        Ok(self
+            .point(length, |bounds| bounds.survival().keeps_power(self.race.players(), 1.0))?
+            .survival)
     }
 
     /// The law at lengths 0, 1, 2 and so on without end.
@@ -84,7 +89,7 @@ impl<'a> RaceLength<'a> {
     /// As [`HittingLaw::steps`](crate::markov::HittingLaw::steps).
     pub fn steps(&self) -> impl Iterator<Item = Result<LawPoint, MarkovError>> + use<'a> {
         let this = *self;
-        let mut one_player = this.race.law.steps();
+        let mut one_player = LawSteps::new(&this.race.law.law, this.race.players());
         let mut round: Option<Round> = None;
         (0_u64..).map_while(move |length| {
             if round.is_none_or(|round| round.now.step < length.div_ceil(this.per_round())) {
@@ -103,25 +108,55 @@ impl<'a> RaceLength<'a> {
     /// # Errors
     /// As [`HittingLaw::quantile`](crate::markov::HittingLaw::quantile).
     pub fn quantile(&self, level: f64) -> Result<Option<u64>, MarkovError> {
+        self.quantile_within(level, PROMISED_ERROR)
+    }
+
+    pub(crate) fn end_chance(&self) -> f64 {
+        if self.race.endless_chance() == 0.0 { 1.0 } else { self.race.win_chances().iter().sum() }
+    }
+
+    pub(crate) fn mean_given_end(&self) -> Result<f64, MarkovError> {
+        Ok(self.moments()?.mean)
+    }
+
+    pub(crate) fn rough_cdf(&self, length: u64, error: f64) -> Result<f64, MarkovError> {
+        Ok(self
+            .point(length, |bounds| {
+                bounds.cdf().is_off_by_at_most(error / self.race.players() as f64)
+            })?
+            .cdf)
+    }
+
+    pub(crate) fn quantile_within(
+        &self,
+        level: f64,
+        tolerance: f64,
+    ) -> Result<Option<u64>, MarkovError> {
         let reached = checked_level(level)? * (1.0 - LEVEL_SLACK);
-        // The one-player quantile takes a slack of its own, which this undoes.
-        let each = -((-reached).ln_1p() / self.race.players() as f64).exp_m1();
-        let each = (each / (1.0 - LEVEL_SLACK)).min(1.0);
-        let Some(round) = self.race.law.quantile(each)? else { return Ok(None) };
+        let log_left = (-reached).ln_1p() / self.race.players() as f64;
+        let each = Level::exactly(-log_left.exp_m1(), log_left.exp()).with_tolerance(tolerance);
+        let Some(round) = self.race.law.law.quantile(each)?.map(Time::steps) else {
+            return Ok(None);
+        };
         if self.unit == Unit::Rounds || round == 0 {
             return Ok(Some(round));
         }
         let last = round.checked_mul(self.per_round()).ok_or(MarkovError::StepOverflow)?;
-        let round = self.round(round)?;
+        let round = self.round(round, |bounds| bounds.cdf().keeps(tolerance / PROMISED_ERROR))?;
         let mut turns = last - self.per_round() + 1..last;
         Ok(Some(turns.find(|&turn| round.point(self, turn).cdf >= reached).unwrap_or(last)))
     }
 
-    fn moments(&self) -> Moments {
-        match self.unit {
-            Unit::Rounds => self.race.sums.rounds,
-            Unit::Turns => self.race.sums.turns,
-        }
+    fn unless_endless(&self, part: impl Fn(&RaceMoments) -> f64) -> f64 {
+        self.moments()
+            .ok()
+            .filter(|_| !self.race.law.law.problem.can_miss())
+            .map_or(f64::INFINITY, |moments| part(&moments))
+    }
+
+    /// Of the races that end.
+    fn moments(&self) -> Result<RaceMoments, MarkovError> {
+        Ok(self.race.lengths.clone()?[self.unit as usize])
     }
 
     fn per_round(&self) -> u64 {
@@ -131,11 +166,25 @@ impl<'a> RaceLength<'a> {
         }
     }
 
-    fn round(&self, round: u64) -> Result<Round, MarkovError> {
-        let law = &self.race.law;
-        let now = law.at(round)?;
-        let before = if self.unit == Unit::Turns && round > 0 { law.at(round - 1)? } else { now };
-        Ok(Round { before, now })
+    fn point(
+        &self,
+        length: u64,
+        good_enough: impl Fn(&Bounds) -> bool,
+    ) -> Result<LawPoint, MarkovError> {
+        Ok(self.round(length.div_ceil(self.per_round()), good_enough)?.point(self, length))
+    }
+
+    fn round(
+        &self,
+        round: u64,
+        good_enough: impl Fn(&Bounds) -> bool,
+    ) -> Result<Round, MarkovError> {
+        let at = |step| {
+            Ok::<_, MarkovError>(self.race.law.law.at(Time::Step(step), &good_enough)?.point(step))
+        };
+        let before = (self.unit == Unit::Turns && round > 0).then(|| at(round - 1)).transpose()?;
+        let now = at(round)?;
+        Ok(Round { before: before.unwrap_or(now), now })
     }
 }
 
@@ -171,4 +220,13 @@ fn any_of(events: [(f64, usize); 2]) -> f64 {
     let present = events.iter().filter(|event| event.1 > 0);
     let none: f64 = present.map(|&(chance, count)| count as f64 * (-chance).ln_1p()).sum();
     none.exp_m1().abs()
+}
+
+/// The chance that each seat wins in the round of `point`: those before it have not won by that
+/// round, and those after it not by the round before.
+fn wins_in_round(point: &LawPoint, players: usize) -> impl Iterator<Item = f64> {
+    let (pmf, survival) = (point.pmf, point.survival);
+    let before = (survival + pmf).min(1.0);
+    let last = players as i32 - 1;
+    (0..=last).map(move |seat| pmf * survival.powi(seat) * before.powi(last - seat))
 }

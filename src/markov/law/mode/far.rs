@@ -4,10 +4,10 @@
 //! winning in exactly `s` steps. Taking each entry's maximum over a window of `s` bounds the pmf on
 //! that window, and tightly so if `s` is large, since those chances then change slowly.
 
-use super::course::Course;
 use super::peak::Peak;
-use crate::markov::MarkovError;
+use crate::markov::error::MarkovError;
 use crate::markov::evolve::{CERTAIN, MAX_STEPPING_WORK, Powers, RUNG_LEAPS};
+use crate::markov::law::course::{Course, JUST_WON};
 
 /// Offers `peak` the steps from `first` on that could beat it.
 pub(super) fn search_from(course: &Course, first: u64, peak: &mut Peak) -> Result<(), MarkovError> {
@@ -16,8 +16,9 @@ pub(super) fn search_from(course: &Course, first: u64, peak: &mut Peak) -> Resul
     // Each round covers the steps from twice its lead to four times its lead.
     let mut lead = 1 << (first / 2).max(1).ilog2();
     loop {
-        let distribution = course.leap(lead, |_| false).1;
-        let winning = search.powers.pull(course.goal_vector(), lead);
+        let distribution =
+            search.powers.advance(course.evolution.start_vector(), lead, |_| false).1;
+        let winning = search.powers.pull(course.indicator(JUST_WON), lead);
         if search.peak.covers_the_rest(course.tally_of(&distribution).playing, &winning) {
             return Ok(());
         }

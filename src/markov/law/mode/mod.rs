@@ -1,0 +1,7 @@
+//! The likeliest hitting time, with a proof that no later step is likelier.
+
+mod far;
+mod peak;
+mod scan;
+
+pub(super) use scan::mode;
