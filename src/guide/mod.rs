@@ -7,7 +7,7 @@
 //! | arrow boards | [`arrow_boards`], then [`graphs`], [`sampling`] and [`long_boards`] |
 //! | files and pictures | `files` and `pictures`, which come with the features `files` and `plot` |
 //! | a game of your own | [`your_own_types`] |
-//! | the mathematics behind the crate | [`sources`] and [`paper`] |
+//! | the mathematics behind the crate | [`sources`], [`paper`] and [`proofs`] |
 //! | how large a job may be | [`limits`] |
 //! | changing the crate | [`architecture`] |
 
@@ -50,6 +50,9 @@ pub mod your_own_types {}
 
 #[doc = include_str!("paper.md")]
 pub mod paper {}
+
+#[doc = include_str!("proofs.md")]
+pub mod proofs {}
 
 #[doc = include_str!("sources.md")]
 pub mod sources {}

@@ -1,7 +1,7 @@
-//! What is known about random boards without drawing any.
+//! What is known about arrow boards without drawing any.
 //!
-//! The bounds and counts are for the plane, and are proved in the paper "Board games, random boards
-//! and long boards". The [guide](crate::guide::paper) derives the other limits.
+//! Values are for the plane unless they name another kind of board. Each is proved in the paper
+//! "Board games, random boards and long boards", or among the guide's [proofs](crate::guide::proofs).
 //!
 //! ```
 //! use boardmath::sampling::theory;
@@ -161,12 +161,24 @@ pub fn length_two_count(size: usize) -> Result<BoardCount, SamplingError> {
     Ok(BoardCount { factor: 30, exponent: cell_count(size)? - 3 })
 }
 
-/// Bounds on the share of the boards that are solvable (Proposition 4).
+/// Bounds on the share of the boards that are solvable.
+///
+/// The lower one is the paper's Proposition 4. The upper one is 3/8 − (5/8)^(n−1)/4 at size n, and
+/// has the [true rate](crate::guide::proofs#theorem-7-the-rate-towards-38) towards 3/8.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(*theory::solvable_bounds(3)?.end(), 71.0 / 256.0);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
 ///
 /// # Errors
 /// As [`length_one_count`].
 pub fn solvable_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
-    Ok(3.0 / 8.0 - 7.0 / 32.0 * no_easy_game(size)?..=3.0 / 8.0)
+    let least = 3.0 / 8.0 - 7.0 / 32.0 * no_easy_game(size)?;
+    let kept_in_first_line = (5.0f64 / 8.0).powf((size - 1) as f64) / 4.0;
+    Ok(least..=3.0 / 8.0 - kept_in_first_line)
 }
 
 /// Bounds on the share of the solvable boards that have this length (Lemmas 5 and 6).
@@ -210,7 +222,8 @@ pub fn mean_length_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingEr
     Ok(209.0 / 96.0 - 2.0 * slack..=209.0 / 96.0 + (longest - 3.0) * slack)
 }
 
-/// Bounds on the greatest length of a torus board: 2n − 1 and 4n (Proposition 18).
+/// The paper's bounds on the greatest length of a torus board: 2n − 1 and 4n (Proposition 18).
+/// [`torus_longest`] has the length itself.
 ///
 /// ```
 /// use boardmath::sampling::theory;
@@ -224,6 +237,103 @@ pub fn mean_length_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingEr
 pub fn torus_longest_bounds(size: usize) -> Result<RangeInclusive<usize>, SamplingError> {
     cell_count(size)?;
     Ok(2 * size - 1..=4 * size)
+}
+
+/// The greatest length of a torus board: 6 at size 3, and
+/// [4n − 7](crate::guide::proofs#theorem-4-the-torus) at every larger size n.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(theory::torus_longest(1_000_001)?, 3_999_997);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn torus_longest(size: usize) -> Result<usize, SamplingError> {
+    cell_count(size)?;
+    Ok(if size == 3 { 6 } else { 4 * size - 7 })
+}
+
+/// Bounds on ML(n), the greatest length at size n.
+///
+/// The lower one is the spiral's 2n − 1, or the bound on the
+/// [staircases](crate::guide::proofs#theorem-3-staircases), which nears 0.77·n^1.5. The upper one,
+/// n² − n + 1, only counts cells. Neither has the true order, which lies strictly between.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(theory::longest_bounds(3)?, 5..=7);
+/// assert_eq!(*theory::longest_bounds(1001)?.start(), 16_984);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn longest_bounds(size: usize) -> Result<RangeInclusive<u64>, SamplingError> {
+    let (cells, n) = (cell_count(size)?, size as u64);
+    let strides = (2..).take_while(|s| 2 * s * s + 11 * s + 4 <= n);
+    let staircases = strides.map(|s| (s - 1) * (2 * n - 2 * s * s - 22 * s - 9) + 2);
+    Ok(staircases.fold(2 * n - 1, u64::max)..=cells - n + 1)
+}
+
+/// The common logarithm of ½·8^((n−2)²)·6^(4(n−2))·4⁴, which is half the number of distinct labelled
+/// graphs at size n. The number of isomorphism classes is
+/// [asymptotic to it](crate::guide::proofs#theorem-6-the-number-of-classes). At size 3 it is 31%
+/// too high.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert_eq!(10f64.powf(theory::asymptotic_classes_log10(3)?).round(), 1_327_104.0);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn asymptotic_classes_log10(size: usize) -> Result<f64, SamplingError> {
+    cell_count(size)?;
+    let inner = (size - 2) as f64;
+    Ok(inner * inner * 8f64.log10() + 4.0 * inner * 6f64.log10() + 128f64.log10())
+}
+
+/// Bounds on the share of the boards on which
+/// [every cell reaches every cell](crate::guide::proofs#theorem-8-every-cell-reaches-every-cell).
+/// It tends to 0.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert!(*theory::connected_bounds(11)?.end() < 1e-9);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn connected_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
+    cell_count(size)?;
+    let no_dead_end = (3.0f64 / 8.0).powi(4) * (5.0f64 / 8.0).powf(4.0 * (size - 2) as f64);
+    // Past size 380 or so the bound underflows, and 0 would not be a bound.
+    Ok(0.0..=no_dead_end.max(f64::MIN_POSITIVE))
+}
+
+/// As [`connected_bounds`], for the torus, where the share tends to 1. The lower bound is 0 up to
+/// size 367, though surveys find nearly every board connected from size 21.
+///
+/// ```
+/// use boardmath::sampling::theory;
+///
+/// assert!(*theory::torus_connected_bounds(501)?.start() > 0.999);
+/// # Ok::<(), boardmath::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`length_one_count`].
+pub fn torus_connected_bounds(size: usize) -> Result<RangeInclusive<f64>, SamplingError> {
+    let pairs = (cell_count(size)? as f64).powi(2);
+    Ok((1.0 - pairs * (15.0f64 / 16.0).powf((size - 2) as f64)).max(0.0)..=1.0)
 }
 
 fn cell_count(size: usize) -> Result<u64, SamplingError> {

@@ -2,7 +2,7 @@
 
 use boardmath::arrow::{Geometry, Grid};
 use boardmath::prelude::*;
-use boardmath::sampling::{Census, SamplingError, census, theory};
+use boardmath::sampling::{Census, SamplingError, Survey, census, theory};
 
 use crate::{assert_near, reference};
 
@@ -20,6 +20,8 @@ fn check_plane_theory(size: usize, census: &Census) {
     assert_eq!(theory::length_two_count(size).unwrap().to_u128(), Some(census.count(2)));
     assert!(theory::solvable_bounds(size).unwrap().contains(&census.solvable_share()));
     assert!(theory::mean_length_bounds(size).unwrap().contains(&census.mean_length()));
+    let longest = census.histogram().last().unwrap().0;
+    assert!(theory::longest_bounds(size).unwrap().contains(&(longest as u64)));
     let solvable = (census.total() - census.unsolvable()) as f64;
     for length in 0..20 {
         let share = census.count(length) as f64 / solvable;
@@ -46,6 +48,7 @@ fn censuses_match_the_reference_the_surveys_and_the_theory() {
             check_survey::<TorusBoard>(size, &found);
             let longest = found.histogram().last().unwrap().0;
             assert!(theory::torus_longest_bounds(size).unwrap().contains(&longest));
+            assert_eq!(theory::torus_longest(size), Ok(longest));
         }
     }
 }
@@ -96,12 +99,47 @@ fn bounds_hold_where_they_are_tight() {
 }
 
 #[test]
+fn the_gap_to_three_eighths_shrinks_with_its_bound() {
+    let starts_in_vain = |board: &ArrowBoard| board.moves([0, 0]).len() > 0 && !board.is_solvable();
+    for size in [7, 11, 17] {
+        let survey = Survey::uniform::<ArrowBoard>(size, 3).unwrap();
+        let gap = survey.estimate(0..1_000_000, starts_in_vain).unwrap();
+        let least = 3.0 / 8.0 - theory::solvable_bounds(size).unwrap().end();
+        assert!(least < gap.low && gap.high < 4.0 * least, "{size}: {gap:?} for {least}");
+    }
+}
+
+#[test]
+fn connected_boards_are_rare_in_the_plane_and_usual_on_the_torus() {
+    let has_no_dead_end =
+        |board: &ArrowBoard| board.shape().cells().all(|cell| board.moves(cell).len() > 0);
+    for size in [3, 5] {
+        let most = *theory::connected_bounds(size).unwrap().end();
+        let survey = Survey::uniform::<ArrowBoard>(size, 5).unwrap();
+        assert_near(survey.estimate(0..1_000_000, has_no_dead_end).unwrap(), most);
+        let is_connected =
+            |board: &ArrowBoard| has_no_dead_end(board) && board.is_strongly_connected();
+        assert!(survey.estimate(0..1_000_000, is_connected).unwrap().low < most);
+    }
+    let least = |size| *theory::torus_connected_bounds(size).unwrap().start();
+    assert!(least(367) == 0.0 && least(369) > 0.0 && least(401) > 0.8);
+    let tori = Survey::uniform::<TorusBoard>(401, 5).unwrap();
+    assert!(
+        tori.estimate(0..20, |board| board.is_strongly_connected()).unwrap().value >= least(401)
+    );
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     for size in [0, 1, 4, usize::MAX] {
         assert!(census::<ArrowBoard>(size).is_err());
         assert!(theory::solvable_bounds(size).is_err());
         assert!(theory::length_two_count(size).is_err());
         assert!(theory::torus_longest_bounds(size).is_err());
+        assert!(theory::torus_longest(size).is_err() && theory::longest_bounds(size).is_err());
+        assert!(theory::asymptotic_classes_log10(size).is_err());
+        assert!(theory::connected_bounds(size).is_err());
+        assert!(theory::torus_connected_bounds(size).is_err());
     }
     assert_eq!(census::<TorusBoard>(7), Err(SamplingError::CensusTooLarge { size: 7, limit: 5 }));
     assert!([0, 11, usize::MAX].into_iter().all(|axes| theory::flat_limit(axes).is_err()));
