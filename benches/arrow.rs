@@ -1,4 +1,4 @@
-//! The search on arrow boards, beside a plain search along rays.
+//! The search on arrow boards, beside a plain search along rays, and the making of long boards.
 
 mod plain;
 
@@ -121,12 +121,21 @@ fn random_player(criterion: &mut Criterion) {
     group.bench_function("torus", |bencher| bencher.iter(|| questions(&torus)));
 }
 
+/// Each method of `long` that is quick enough to repeat.
+fn long(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("long");
+    group.sampling_mode(SamplingMode::Flat);
+    group.bench_function("plane_1001", |bencher| bencher.iter(|| ArrowBoard::long(1001)));
+    group.bench_function("torus_1001", |bencher| bencher.iter(|| TorusBoard::long(1001)));
+    group.bench_function("cube_103", |bencher| bencher.iter(|| CubeBoard::long(103)));
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    targets = random_length, variants, petgraph_search, worst_case, distances, random_player
+    targets = random_length, variants, petgraph_search, worst_case, distances, random_player, long
 }
 criterion_main!(benches);

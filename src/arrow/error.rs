@@ -215,14 +215,6 @@ pub enum ArrowError {
         /// The later cell.
         to: Vec<usize>,
     },
-    /// A construction does not fit the board.
-    #[error("the staircases need a board of size {least} or more, not {size}")]
-    NoRoomForStaircases {
-        /// The size asked for.
-        size: usize,
-        /// The smallest size that has room.
-        least: usize,
-    },
     /// A search was given more work than is allowed.
     #[error("a budget of {budget} is past the limit of {limit}")]
     BudgetTooLarge {

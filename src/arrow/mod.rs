@@ -36,9 +36,7 @@ pub use game::{Between, Outcome};
 pub use geometry::{Arrow, Coordinates, Flat, Geometry, MAX_DIMENSION, Plane, Torus};
 pub use graph::{BoardGraph, MAX_COMPONENT_RAYS, MAX_GRAPH_SIZE, RootedGraph, StrongComponents};
 pub use grid::{ArrowBoard, CubeBoard, FlatBoard, Grid, TorusBoard};
-pub use long::{
-    MAX_LONGEST_PLANE, MAX_LONGEST_TORUS, MAX_SEARCH_BUDGET, MAX_SEARCH_RAYS, ShortestGames,
-};
+pub use long::{MAX_LONGEST_PLANE, MAX_SEARCH_BUDGET, MAX_SEARCH_RAYS, ShortestGames};
 pub use search::Distances;
 pub use shape::{MAX_CELLS, Shape};
 pub use symmetry::{BoardMap, ClassCounts, classes_of_size_three};

@@ -2,6 +2,7 @@
 
 use boardmath::arrow::{ArrowError, Flat, Geometry, Grid, MAX_SEARCH_BUDGET, Plane, Torus};
 use boardmath::prelude::*;
+use boardmath::sampling::theory;
 
 use crate::plain::{self, Cylinder};
 use crate::reference;
@@ -53,6 +54,9 @@ fn a_bad_path_is_refused_with_its_place() {
         ArrowError::Shortcut { turn: 1, from: vec![0, 0], to: vec![0, 2] }
     );
 
+    let repeating = [[0, 0], [0, 1], [1, 1], [1, 3], [3, 1], [1, 1], [2, 2]];
+    assert!(matches!(refusal(&repeating), ArrowError::Shortcut { .. }));
+
     let behind_the_arrow = [[0, 0], [0, 3], [2, 3], [2, 4], [2, 2]];
     assert!(ArrowBoard::from_path(5, &behind_the_arrow).is_ok());
     let on_a_loop = TorusBoard::from_path(5, &behind_the_arrow);
@@ -79,15 +83,25 @@ fn the_records_have_the_lengths_that_the_guide_gives() {
         let line = guide.lines().find(|line| line.starts_with(name)).unwrap();
         line.split('|').filter_map(|word| word.trim().parse().ok()).collect()
     };
-    let sizes = row("| Size");
-    assert!(sizes.len() > 10);
-    let lengths = sizes.into_iter().map(|size| solve(&ArrowBoard::long(size).unwrap()).0);
-    assert_eq!(lengths.collect::<Vec<_>>(), row("| Length"));
+    let (sizes, cubes) = (row("| Size"), row("| Cube"));
+    assert!(sizes.len() > 10 && cubes.len() > 6);
+    let lengths = sizes.iter().map(|&size| solve(&ArrowBoard::long(size).unwrap()).0);
+    assert_eq!(lengths.collect::<Vec<_>>(), row("| Plane"));
+    for (size, length) in sizes.into_iter().zip(cubes) {
+        assert_eq!(solve(&CubeBoard::long(size).unwrap()), (length, 1));
+    }
 }
 
+/// Whether `long` passes the staircases, and the multiple of n^1.5 that its docs give.
 fn is_long_enough(size: usize) -> bool {
+    let factor = match size {
+        ..=201 => 1.8,
+        202..=2047 => 1.5,
+        _ => 1.0,
+    };
     let length = ArrowBoard::long(size).unwrap().length().unwrap();
-    length as f64 >= 1.8 * (size as f64).powf(1.5)
+    length as f64 >= factor * (size as f64).powf(1.5)
+        && Some(length) >= ArrowBoard::staircases(size).unwrap().length()
 }
 
 #[test]
@@ -96,18 +110,41 @@ fn a_size_without_a_record_is_searched() {
 }
 
 #[test]
-#[ignore = "a minute or two in release mode"]
-fn every_size_up_to_201_is_long_enough() {
-    assert_eq!((7..=201).step_by(2).find(|&size| !is_long_enough(size)), None);
+fn a_large_board_is_joined_from_zigzags() {
+    assert!(is_long_enough(777));
+    let board = ArrowBoard::long(603).unwrap();
+    // Pinned, so that a platform with another result shows.
+    assert_eq!((board.length(), board.shortest_game_count()), (Some(23944), Ok(1)));
+}
+
+#[test]
+#[ignore = "a quarter of an hour in release mode"]
+fn every_size_up_to_2047_and_some_beyond_are_long_enough() {
+    let mut sizes = (7..=2047).step_by(2).chain((2049..=16_383).step_by(1102));
+    assert_eq!(sizes.find(|&size| !is_long_enough(size)), None);
+}
+
+#[test]
+fn a_large_cube_is_a_stack_of_long_boards() {
+    let layer = ArrowBoard::long(101).unwrap().length().unwrap();
+    assert!(CubeBoard::long(103).unwrap().length() > Some(101 * layer));
+}
+
+#[test]
+fn the_longest_torus_has_length_four_n_less_seven() {
+    for size in (3..=41).step_by(2) {
+        let board = TorusBoard::longest(size).unwrap();
+        assert_eq!(solve(&board), (theory::torus_longest(size).unwrap(), 1));
+        assert_eq!(TorusBoard::long(size).unwrap(), board);
+    }
+    assert_eq!(TorusBoard::longest(2049).unwrap().length(), Some(4 * 2049 - 7));
 }
 
 #[test]
 fn the_exhaustive_search_finds_the_greatest_lengths() {
-    for (size, plane, torus) in [(3, 7, 6), (5, 18, 13), (7, 35, 21)] {
-        assert_eq!(solve(&ArrowBoard::longest(size).unwrap()).0, plane);
-        assert_eq!(solve(&TorusBoard::longest(size).unwrap()).0, torus);
+    for (size, length) in [(3, 7), (5, 18), (7, 35)] {
+        assert_eq!(solve(&ArrowBoard::longest(size).unwrap()).0, length);
     }
-    assert_eq!(solve(&TorusBoard::longest(31).unwrap()).0, 117);
 }
 
 #[test]
@@ -137,25 +174,22 @@ fn a_search_that_has_seen_everything_stops() {
 }
 
 #[test]
-fn the_staircases_have_the_length_of_their_formula() {
-    for size in [29, 31, 33, 75, 77, 101, 151] {
-        let members = (2..size).flat_map(|s| (1..size).map(move |k| (s, k)));
-        let fitting = members.filter(|(s, k)| size / 2 > (6 * s - 1) * (s - 1) + s * k);
-        let length = fitting.map(|(s, k)| 2 * s * s * k + s * s + 2 * s).max().unwrap();
+fn the_staircases_have_the_lengths_of_the_reference_construction() {
+    for (size, length) in [(91, 196), (101, 242), (151, 600)] {
         assert_eq!(solve(&ArrowBoard::staircases(size).unwrap()), (length, 1));
+    }
+    for (size, length) in [(201, 1006), (1001, 17_706)] {
+        assert_eq!(ArrowBoard::staircases(size).unwrap().length(), Some(length));
     }
 }
 
 #[test]
-fn the_guide_draws_the_staircases() {
-    let game = ArrowBoard::staircases(33).unwrap().shortest_game().unwrap();
-    let mut picture = vec![vec![" ·".to_owned(); 17]; 17];
-    for (place, [row, column]) in game.into_iter().enumerate() {
-        picture[row][column] = format!("{place:2}");
+fn the_staircases_give_way_to_the_spiral_and_keep_their_bounds() {
+    for size in (3..=301).step_by(2) {
+        let board = ArrowBoard::staircases(size).unwrap();
+        assert_eq!(board == ArrowBoard::spiral(size).unwrap(), size < 85, "{size}");
+        assert!(theory::longest_bounds(size).unwrap().contains(&(board.length().unwrap() as u64)));
     }
-    let picture: Vec<_> = picture.iter().map(|row| row.join(" ")).collect();
-    let guide: Vec<_> = include_str!("../../src/guide/long_boards.md").lines().collect();
-    assert!(guide.windows(17).any(|lines| lines == picture));
 }
 
 #[test]
@@ -167,17 +201,14 @@ fn bad_sizes_and_budgets_are_refused() {
             assert!(make(size).is_err());
         }
         assert!(TorusBoard::long(size).is_err() && TorusBoard::longest(size).is_err());
-        assert!(ArrowBoard::search_long(size, 1, 1).is_err());
+        assert!(CubeBoard::long(size).is_err() && ArrowBoard::search_long(size, 1, 1).is_err());
     }
     assert!(matches!(ArrowBoard::longest(11), Err(ArrowError::SizeTooLarge { .. })));
-    assert!(matches!(TorusBoard::longest(33), Err(ArrowError::SizeTooLarge { .. })));
+    assert!(matches!(TorusBoard::longest(16_385), Err(ArrowError::SizeTooLarge { .. })));
+    assert!(matches!(CubeBoard::long(647), Err(ArrowError::SizeTooLarge { .. })));
     assert!(matches!(ArrowBoard::search_long(2049, 1, 1), Err(ArrowError::SizeTooLarge { .. })));
     assert!(matches!(
         ArrowBoard::search_long(5, u64::MAX, 1),
         Err(ArrowError::BudgetTooLarge { .. })
     ));
-    assert_eq!(
-        ArrowBoard::staircases(27),
-        Err(ArrowError::NoRoomForStaircases { size: 27, least: 29 })
-    );
 }

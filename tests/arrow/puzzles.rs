@@ -57,13 +57,37 @@ fn seeds_give_varied_puzzles_and_repeat_them() {
 }
 
 #[test]
+fn one_seed_gives_unrelated_puzzles_of_different_lengths() {
+    let puzzle = |length, seed| ArrowBoard::puzzle(7, length, ShortestGames::One, seed).unwrap();
+    let in_common = |first_seed, second_seed| {
+        let boards = [puzzle(12, first_seed), puzzle(18, second_seed)];
+        let [first, second] = boards.map(|board| board.shortest_game().unwrap());
+        first.iter().zip(&second).skip(1).take_while(|(one, other)| one == other).count()
+    };
+    assert!(in_common(7, 7) < 3);
+    // Unrelated games begin alike now and then, as those of different seeds do.
+    let same_seed: usize = (0..200).map(|seed| in_common(seed, seed)).sum();
+    let other_seed: usize = (0..200).map(|seed| in_common(seed, seed + 200)).sum();
+    assert!(same_seed < 2 * other_seed, "{same_seed} against {other_seed}");
+}
+
+#[test]
+fn the_greatest_length_on_a_torus_is_always_reached() {
+    for size in [3, 5, 33, 101] {
+        let length = TorusBoard::longest(size).unwrap().length().unwrap();
+        let puzzle = TorusBoard::puzzle(size, length, ShortestGames::One, 1).unwrap();
+        assert_eq!((puzzle.length(), puzzle.shortest_game_count()), (Some(length), Ok(1)));
+    }
+}
+
+#[test]
 fn a_length_out_of_reach_is_an_error() {
     let any = ShortestGames::Any;
-    for (size, length, bound) in [(3, 8, 7), (9, 58, 57), (11, 0, 120), (11, usize::MAX, 120)] {
+    for (size, length, bound) in [(3, 8, 7), (9, 58, 57), (11, 0, 111), (11, usize::MAX, 111)] {
         let expected = ArrowError::ImpossibleLength { size, length, bound };
         assert_eq!(ArrowBoard::puzzle(size, length, any, 1), Err(expected));
     }
-    for (size, length, bound) in [(7, 22, 21), (33, 130, 129)] {
+    for (size, length, bound) in [(7, 22, 21), (33, 126, 125)] {
         let expected = ArrowError::ImpossibleLength { size, length, bound };
         assert_eq!(TorusBoard::puzzle(size, length, any, 1), Err(expected));
     }

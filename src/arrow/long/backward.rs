@@ -2,7 +2,6 @@
 //! the path.
 
 use super::draft::{Draft, Price, Step, Taken};
-use super::exhaustive::{Rules, set_of};
 use super::incidence::Incidence;
 use crate::arrow::hash::random_word;
 use crate::arrow::{Geometry, Shape};
@@ -29,23 +28,6 @@ impl<G: Geometry> Backward<G> {
         let mut draft = Self { shape, start, incidence, is_used, used: Taken::new() };
         draft.use_lines(shape.index_of(shape.goal()) as u32);
         draft
-    }
-
-    /// The rules of an empty draft on a board of at most 128 lines.
-    pub(super) fn rules(&self) -> Rules {
-        let lines_of = |cell: u32| set_of(self.incidence.lines_through(cell).iter().copied());
-        let steps_from = |line: u32| {
-            let cells = self.incidence.cells_on(line).iter().filter(|&&cell| cell != self.start);
-            cells.map(|&cell| (cell, lines_of(cell))).collect()
-        };
-        let lines = 0..self.incidence.line_count() as u32;
-        let first = set_of(self.used.latest().iter().copied());
-        Rules {
-            steps: lines.clone().map(steps_from).collect(),
-            first,
-            stock: set_of(lines) & !first,
-            finishers: lines_of(self.start),
-        }
     }
 
     fn use_lines(&mut self, cell: u32) {

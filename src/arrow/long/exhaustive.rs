@@ -2,16 +2,16 @@
 
 use super::draft::Step;
 
-/// Things from the stock of a small draft, one bit each.
+/// Cells of a small board, one bit each.
 pub(super) type Set = u128;
 
-pub(super) fn set_of(things: impl IntoIterator<Item = u32>) -> Set {
-    things.into_iter().fold(0, |set, thing| set | 1 << thing)
+pub(super) fn set_of(cells: impl IntoIterator<Item = u32>) -> Set {
+    cells.into_iter().fold(0, |set, cell| set | 1 << cell)
 }
 
-/// How a [`Draft`](super::draft::Draft) grows, where its stock fits a [`Set`].
+/// How a [`Forward`](super::forward::Forward) draft grows, where its cells fit a [`Set`].
 pub(super) struct Rules {
-    /// For each thing, the steps that start from it, each with what it takes from a full stock.
+    /// For each cell, the steps that start from it, each with what it takes from a full stock.
     pub(super) steps: Vec<Vec<(Step, Set)>>,
     /// What the first step may start from.
     pub(super) first: Set,
@@ -36,7 +36,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `ceiling` counts the steps so far and the things in `stock`. Every step takes a thing, so
+    /// `ceiling` counts the steps so far and the cells in `stock`. Every step takes a cell, so
     /// no draft from here has more steps than that.
     fn extend(&mut self, stock: Set, mut latest: Set, ceiling: usize) {
         let rules = self.rules;
@@ -66,16 +66,14 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{backward::Backward, forward::Forward};
-    use crate::arrow::{Plane, Shape, Torus};
+    use super::super::forward::Forward;
+    use crate::arrow::{Plane, Shape};
 
     #[test]
     fn it_needs_no_head_start() {
-        for (size, plane, torus) in [(3, 7, 6), (5, 18, 13), (7, 35, 21)] {
+        for (size, length) in [(3, 7), (5, 18), (7, 35)] {
             let forward = Forward::new(Shape::<Plane>::new(size).unwrap()).rules();
-            assert_eq!(forward.longest(Vec::new()).len() + 1, plane);
-            let backward = Backward::new(Shape::<Torus>::new(size).unwrap()).rules();
-            assert_eq!(backward.longest(Vec::new()).len() + 1, torus);
+            assert_eq!(forward.longest(Vec::new()).len() + 1, length);
         }
     }
 }

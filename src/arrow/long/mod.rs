@@ -1,7 +1,7 @@
 //! Long boards: constructions, searches and puzzles.
 //!
-//! A board of length L exists exactly when some cells p₀ = start, …, p_L = goal meet the *ray
-//! condition*: the ray from each holds the next and no later one. So everything here builds a
+//! A board of length L exists exactly when some distinct cells p₀ = start, …, p_L = goal meet the
+//! *ray condition*: the ray from each holds the next and no later one. So everything here builds a
 //! [`Path`], and then a board from it.
 
 mod backward;
@@ -11,33 +11,47 @@ mod draft;
 mod exhaustive;
 mod forward;
 mod incidence;
+mod link;
 mod path;
 mod puzzle;
+mod rays;
 mod records;
 mod search;
 mod worth;
+mod zigzags;
 
 pub use draft::MAX_SEARCH_RAYS;
 pub use puzzle::ShortestGames;
-pub use search::{MAX_LONGEST_PLANE, MAX_LONGEST_TORUS, MAX_SEARCH_BUDGET};
+pub use search::{MAX_LONGEST_PLANE, MAX_SEARCH_BUDGET};
 
-use super::{ArrowBoard, ArrowError, Board, Geometry, Grid, Plane, Shape, Torus, TorusBoard};
-use constructions::{Staircases, padded, spiral};
-use draft::searchable;
+use super::{
+    ArrowBoard, ArrowError, CubeBoard, Direction, Flat, Geometry, Grid, Heading, Plane, Shape,
+    TorusBoard,
+};
+use constructions::{Staircases, octagons, padded, spiral, stacked};
 use path::Path;
+use records::Record;
 use search::long_path;
+use zigzags::zigzag_path;
 
-/// Past this size even the narrowest search takes more than a few seconds.
-const LARGEST_SEARCHED: usize = 601;
+/// Past this size the zigzags do as well as a search of a few seconds, and are far quicker.
+const LARGEST_SEARCHED_PLANE: usize = 601;
 
-/// The budget of the search in `long`, times the size, since steps cost more on larger boards.
-const EFFORT: u64 = 60_000_000;
+/// Past this size even the narrowest search of a cube takes more than a few seconds.
+const LARGEST_SEARCHED_CUBE: usize = 55;
+
+/// From this size a stack of plane paths beats the largest searched cube inside rings.
+const SMALLEST_STACKED_CUBE: usize = 71;
+
+/// The budget of the search in `long`, times the size and the number of directions, since a step
+/// costs more with each.
+const EFFORT: u64 = 480_000_000;
 
 impl<G: Geometry> Grid<G> {
     /// The board on which `path`, the cells from the start to the goal, is the only shortest game.
     ///
-    /// The ray from each cell through the next must hold no later cell of the path. Every other
-    /// cell copies the earliest ray that covers it.
+    /// The cells must be distinct, and the ray from each through the next must hold no later one.
+    /// Every other cell copies the earliest ray that covers it.
     ///
     /// ```
     /// use boardmath::arrow::ArrowError;
@@ -81,10 +95,10 @@ impl<G: Geometry<Cell = [usize; 2]>> Grid<G> {
 impl ArrowBoard {
     /// A long board, always the same for one size, within a few seconds.
     ///
-    /// It is a longest board up to size 9, and has a length of at least 1.8·n^1.5 at each size n
-    /// from 7 to 201. Sizes with a stored record return that at once. Others take the best of a
-    /// short search, a smaller board inside rings that add a move each, and the
-    /// [`staircases`](Self::staircases).
+    /// It is a longest board up to size 9, and never shorter than the
+    /// [`staircases`](Self::staircases). Its length is observed to pass 1.8·n^1.5 at each size n
+    /// from 7 to 201, and 1.5·n^1.5 up to 2,047. The [guide](crate::guide::long_boards) has the
+    /// methods.
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -98,50 +112,50 @@ impl ArrowBoard {
     /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     pub fn long(size: usize) -> Result<Self, ArrowError> {
         let shape = Shape::new(size)?;
-        let record: Option<Self> = match records::up_to(size)? {
-            Some(record) if record.size() == size => return Ok(record),
-            smaller => smaller,
-        };
-        let searched = Shape::<Plane>::new(size.min(LARGEST_SEARCHED))?;
-        let found = long_path(searched, EFFORT / searched.size() as u64, 0);
-        let candidates = [
-            record.and_then(|record| {
-                Some(padded(&record.shortest_game()?, (size - record.size()) / 2))
-            }),
-            Some(padded(&found, (size - searched.size()) / 2)),
-            Staircases::longest_in(size).map(|member| member.path(size)),
-        ];
-        let longest = candidates.into_iter().flatten().max_by_key(Vec::len).unwrap_or(found);
-        Path::new(shape, longest)?.board()
+        Path::new(shape, long_plane_path(shape)?)?.board()
     }
 
-    /// The longest board of its size in an explicit family whose length grows like n^1.5 / 9,
-    /// which shows that the greatest length is not linear in the size n. The
-    /// [guide](crate::guide::long_boards) has the proof.
+    /// The longest board of its size in an explicit family whose length is about 0.77·n^1.5 at
+    /// size n ([Theorem 3](crate::guide::proofs#theorem-3-staircases)). Below size 85 that family
+    /// is shorter than the [`spiral`](Self::spiral), or empty, so this gives the spiral.
     ///
     /// ```
     /// use boardmath::prelude::*;
     ///
-    /// assert_eq!(ArrowBoard::staircases(33)?.length(), Some(24));
-    /// assert!(ArrowBoard::staircases(1001)?.length() > Some(3 * 1001));
+    /// assert_eq!(ArrowBoard::staircases(1001)?.length(), Some(17_706));
+    /// assert_eq!(ArrowBoard::staircases(33)?, ArrowBoard::spiral(33)?);
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     ///
     /// # Errors
-    /// If `size` is below 29, and as [`Shape::new`].
+    /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     pub fn staircases(size: usize) -> Result<Self, ArrowError> {
         let shape = Shape::new(size)?;
-        let member = Staircases::longest_in(size)
-            .ok_or(ArrowError::NoRoomForStaircases { size, least: Staircases::LEAST_SIZE })?;
-        Path::new(shape, member.path(size))?.board()
+        Path::new(shape, Staircases::longest_path(size))?.board()
     }
 }
 
 impl TorusBoard {
-    /// A long torus board, always the same for one size, within a few seconds.
+    /// A longest board of its size, in time linear in the cells. The length is 6 at size 3, and
+    /// 4n − 7 at every larger size n ([Theorem 4](crate::guide::proofs#theorem-4-the-torus)).
     ///
-    /// It is a longest board up to size 31. Up to [`MAX_SEARCH_RAYS`] it comes from a short search,
-    /// which is observed to end within a few moves of the bound 4n. Past that it is the spiral.
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// assert_eq!(TorusBoard::longest(7)?.length(), Some(21));
+    /// assert_eq!(TorusBoard::longest(1001)?.length(), Some(4 * 1001 - 7));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Shape::new`]: if `size` is even, below 3 or too large.
+    pub fn longest(size: usize) -> Result<Self, ArrowError> {
+        let shape = Shape::new(size)?;
+        Path::new(shape, octagons(size))?.board()
+    }
+
+    /// A long board, as in the plane and the cube. On the torus it is the
+    /// [`longest`](Self::longest).
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -153,13 +167,61 @@ impl TorusBoard {
     /// # Errors
     /// As [`Shape::new`]: if `size` is even, below 3 or too large.
     pub fn long(size: usize) -> Result<Self, ArrowError> {
-        let size = Shape::<Torus>::new(size)?.size();
-        if let Some(record) = records::up_to(size)?.filter(|record| record.size() == size) {
-            Ok(record)
-        } else if searchable::<Torus>(size).is_ok() {
-            Self::search_long(size, EFFORT / size as u64, 0)
-        } else {
-            Self::spiral(size)
-        }
+        Self::longest(size)
     }
+}
+
+impl CubeBoard {
+    /// A long cube, always the same for one size, within a few seconds. It is a longest one at
+    /// sizes 3 and 5. The [guide](crate::guide::long_boards) has the lengths and the methods.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// assert_eq!(CubeBoard::long(5)?.length(), Some(121));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Shape::new`]: if `size` is even, below 3 or too large.
+    pub fn long(size: usize) -> Result<Self, ArrowError> {
+        let shape = Shape::new(size)?;
+        let path = if size < SMALLEST_STACKED_CUBE {
+            searched_path(shape, LARGEST_SEARCHED_CUBE)?
+        } else {
+            stacked(size, &long_plane_path(Shape::new(size - 2)?)?)
+        };
+        Path::new(shape, path)?.board()
+    }
+}
+
+fn long_plane_path(shape: Shape<Plane>) -> Result<Vec<[usize; 2]>, ArrowError> {
+    let found = if shape.size() <= LARGEST_SEARCHED_PLANE {
+        searched_path(shape, LARGEST_SEARCHED_PLANE)?
+    } else {
+        zigzag_path(shape)
+    };
+    Ok(longer(found, Staircases::longest_path(shape.size())))
+}
+
+/// The record of this size, or else the better of a smaller record and a short search at a size up
+/// to `largest`, each inside the rings that it needs.
+fn searched_path<const D: usize>(
+    shape: Shape<Flat<D>>,
+    largest: usize,
+) -> Result<Vec<[usize; D]>, ArrowError> {
+    let size = shape.size();
+    let in_rings = |path: &[_], inner_size: usize| padded(path, (size - inner_size) / 2);
+    let record = match Record::<Flat<D>>::up_to(size)? {
+        Some(record) if record.size == size => return Ok(record.path),
+        smaller => smaller.map_or_else(Vec::new, |record| in_rings(&record.path, record.size)),
+    };
+    let searched = size.min(largest);
+    let budget = EFFORT / (searched * Direction::<D>::COUNT) as u64;
+    let found = long_path(Shape::<Flat<D>>::new(searched)?, budget, 0);
+    Ok(longer(in_rings(&found, searched), record))
+}
+
+fn longer<C>(first: Vec<C>, second: Vec<C>) -> Vec<C> {
+    if second.len() > first.len() { second } else { first }
 }

@@ -1,13 +1,13 @@
 //! Paths that meet the ray condition, and the boards that they give.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
 use crate::arrow::search::Lines;
-use crate::arrow::{Arrow, ArrowError, Geometry, Grid, Shape};
+use crate::arrow::{Arrow, ArrowError, Geometry, Grid, Heading, Shape};
 
-/// Cells from the start to the goal, where the ray from each holds the next and no later one.
+/// Cells from the start to the goal, where the ray from each holds the next.
 pub(super) struct Path<G: Geometry> {
     shape: Shape<G>,
     cells: Vec<G::Cell>,
@@ -40,14 +40,6 @@ impl<G: Geometry> Path<G> {
         if path.cells[1..].contains(&shape.start()) {
             return Err(ArrowError::RepeatedCell { cell: coordinates(shape.start()) });
         }
-        let used: BTreeSet<_> = path.arrows.iter().copied().collect();
-        let sights = Sights::new(&path, used);
-        for (place, (from, arrow)) in path.moves().enumerate() {
-            if let Some(later) = sights.last_on_ray(from, arrow).filter(|&last| last > place + 1) {
-                let (from, to) = (coordinates(from), coordinates(path.cells[later]));
-                return Err(ArrowError::Shortcut { turn: place + 1, from, to });
-            }
-        }
         Ok(path)
     }
 
@@ -62,22 +54,41 @@ impl<G: Geometry> Path<G> {
 
     /// The board where every cell off the path copies the earliest ray that covers it. Such a cell
     /// sees nothing that the ray did not, so it opens no shortcut.
+    ///
+    /// This checks the ray condition on the way: each cell must be uncovered until its turn.
     pub(super) fn board(&self) -> Result<Grid<G>, ArrowError> {
         let shape = self.shape;
         let mut lines = Lines::new(shape);
-        let stretches: Vec<_> =
-            self.moves().map(|(from, arrow)| (from, arrow, lines.claim(from, arrow))).collect();
-
         let mut arrows = vec![self.arrows[0]; shape.cell_count()];
-        for &(from, arrow, fresh) in stretches.iter().rev() {
-            for cell in shape.ray(from, arrow).take(fresh) {
-                arrows[shape.index_of(cell)] = arrow;
+        let mut covered = vec![0u64; shape.cell_count().div_ceil(64)];
+        // The start keeps its own arrow, whatever points back at it.
+        let start = shape.index_of(shape.start());
+        covered[start / 64] = 1 << (start % 64);
+        for (place, (from, arrow)) in self.moves().enumerate() {
+            let next = shape.index_of(self.cells[place + 1]);
+            if covered[next / 64] & 1 << (next % 64) != 0 {
+                return Err(self.shortcut_to(place + 1));
+            }
+            arrows[shape.index_of(from)] = arrow;
+            for cell in shape.ray(from, arrow).take(lines.claim(from, arrow)) {
+                let index = shape.index_of(cell);
+                let (word, bit) = (&mut covered[index / 64], 1 << (index % 64));
+                if *word & bit == 0 {
+                    *word |= bit;
+                    arrows[index] = arrow;
+                }
             }
         }
-        for (cell, arrow) in self.moves() {
-            arrows[shape.index_of(cell)] = arrow;
-        }
         Grid::from_cells(shape.size(), arrows)
+    }
+
+    /// The error for a cell that was covered before its turn.
+    fn shortcut_to(&self, place: usize) -> ArrowError {
+        let to = self.cells[place];
+        let misses = |&(from, arrow): &(G::Cell, _)| !self.shape.aims_at(from, arrow, to);
+        let first = self.moves().take_while(misses).count();
+        let [from, to] = [self.cells[first], to].map(|cell| cell.as_ref().to_vec());
+        ArrowError::Shortcut { turn: first + 1, from, to }
     }
 }
 
@@ -90,11 +101,10 @@ pub(super) struct Sights<'a, G: Geometry> {
 }
 
 impl<'a, G: Geometry> Sights<'a, G> {
-    /// Answers for rays in these `directions` alone.
-    pub(super) fn new(path: &'a Path<G>, directions: impl IntoIterator<Item = Arrow<G>>) -> Self {
+    pub(super) fn new(path: &'a Path<G>) -> Self {
         let lines = Lines::new(path.shape);
         let mut on_line: HashMap<_, Vec<_>, _> = HashMap::default();
-        for direction in directions {
+        for direction in Arrow::<G>::all() {
             for (place, &cell) in path.cells.iter().enumerate() {
                 on_line.entry(lines.line_of(cell, direction)).or_default().push(place);
             }

@@ -7,9 +7,9 @@ use super::beam::Beam;
 use super::draft::{Draft, replay, searchable};
 use super::forward::Forward;
 use super::path::{Path, Sights};
-use super::records;
+use super::records::Record;
 use super::search::grows_backward;
-use crate::arrow::hash::uniform_arrow;
+use crate::arrow::hash::{board_key, random_word, uniform_arrow};
 use crate::arrow::search::Lines;
 use crate::arrow::{Arrow, ArrowError, Geometry, Grid, Heading, Shape};
 use crate::random::seeded_rng;
@@ -39,7 +39,8 @@ pub enum ShortestGames {
 }
 
 impl<G: Geometry> Grid<G> {
-    /// A random board of exactly this `length`. A seed gives one board on every platform.
+    /// A random board of exactly this `length`. A seed gives one board on every platform, and
+    /// unrelated boards for different sizes and lengths.
     ///
     /// It draws a path, then gives each other cell a random arrow among those that open no
     /// shortcut. Boards of one length are not all equally likely. A small puzzle takes under a
@@ -70,7 +71,7 @@ impl<G: Geometry> Grid<G> {
         seed: u64,
     ) -> Result<Self, ArrowError> {
         let shape = searchable::<G>(size)?;
-        let record = records::of(shape)?;
+        let record = Record::<G>::up_to(size)?.filter(|record| record.size == size);
         let bound = match &record {
             Some(record) if record.is_longest => record.length(),
             _ => length_bound(shape),
@@ -78,7 +79,7 @@ impl<G: Geometry> Grid<G> {
         if !(1..=bound).contains(&length) {
             return Err(ArrowError::ImpossibleLength { size, length, bound });
         }
-        let mut rng = seeded_rng(seed);
+        let mut rng = seeded_rng(random_word(board_key(seed, length as u64), size as u64));
         let found = if grows_backward::<G>() {
             path_of_length(Backward::new(shape), size, length, &mut rng)
         } else {
@@ -95,13 +96,14 @@ impl<G: Geometry> Grid<G> {
 
 /// A length that no board of this shape passes.
 fn length_bound<G: Geometry>(shape: Shape<G>) -> usize {
-    let other_cells = shape.cell_count() - 1;
+    // The first ray covers a whole line but the start, and each later one at least a cell.
+    let by_cells = shape.cell_count() - shape.size() + 1;
     if grows_backward::<G>() {
         // A shortest game uses no loop twice, and only one of those through the goal.
         let other_loops = Arrow::<G>::COUNT / 2 * (shape.cell_count() / shape.size() - 1);
-        other_cells.min(other_loops + 1)
+        by_cells.min(other_loops + 1)
     } else {
-        other_cells
+        by_cells
     }
 }
 
@@ -145,7 +147,7 @@ fn random_arrows<G: Geometry>(
     let shape = path.shape();
     let mut draw = || uniform_arrow::<Arrow<G>>(rng.next_u64());
     let mut arrows: Vec<_> = (0..shape.cell_count()).map(|_| draw()).collect();
-    let sights = Sights::new(path, Arrow::<G>::all());
+    let sights = Sights::new(path);
     let mut lines = Lines::new(shape);
     let mut seen = vec![false; shape.cell_count()];
     seen[shape.index_of(shape.start())] = true;

@@ -1,16 +1,18 @@
-//! The longest square boards that the searches have found.
+//! The longest boards that are known without a search.
 
-use super::search::{MAX_LONGEST_PLANE, MAX_LONGEST_TORUS};
+use super::constructions::octagons;
+use super::search::MAX_LONGEST_PLANE;
 use crate::arrow::{ArrowError, Board, Coordinates, Geometry, Grid, Shape};
 
-/// Boards as they print, without the spaces, parted by empty lines.
+/// Boards that long searches found, one row a line, parted by empty lines.
 const PLANE: &str = include_str!("records/plane.txt");
-const TORUS: &str = include_str!("records/torus.txt");
+const CUBE: &str = include_str!("records/cube.txt");
 
-/// The shortest game of a stored board.
+/// The shortest game of such a board.
 pub(super) struct Record<G: Geometry> {
+    pub(super) size: usize,
     pub(super) path: Vec<G::Cell>,
-    /// Whether exhaustive search has shown that no board of its size is longer.
+    /// Whether a proof or the exhaustive search shows that no board of its size is longer.
     pub(super) is_longest: bool,
 }
 
@@ -18,22 +20,26 @@ impl<G: Geometry> Record<G> {
     pub(super) fn length(&self) -> usize {
         self.path.len() - 1
     }
-}
 
-/// The record of exactly this shape, if one is stored.
-pub(super) fn of<G: Geometry>(shape: Shape<G>) -> Result<Option<Record<G>>, ArrowError> {
-    let proved_up_to = if G::wraps(0) { MAX_LONGEST_TORUS } else { MAX_LONGEST_PLANE };
-    let board = up_to::<G>(shape.size())?.filter(|board| board.size() == shape.size());
-    let path = board.and_then(|board| board.shortest_game());
-    Ok(path.map(|path| Record { path, is_longest: shape.size() <= proved_up_to }))
-}
-
-/// The largest stored board that is no larger than `size`, in the plane or on the torus.
-pub(super) fn up_to<G: Geometry>(size: usize) -> Result<Option<Grid<G>>, ArrowError> {
-    if G::Cell::DIMENSION != 2 || G::wraps(0) != G::wraps(1) {
-        return Ok(None);
+    /// The record of the largest size up to `size`, in a geometry that has any.
+    pub(super) fn up_to(size: usize) -> Result<Option<Self>, ArrowError> {
+        let wrapping = Shape::<G>::axes().filter(|&axis| G::wraps(axis)).count();
+        let (text, proved_up_to) = match (G::Cell::DIMENSION, wrapping) {
+            (2, 0) => (PLANE, MAX_LONGEST_PLANE),
+            (3, 0) => (CUBE, 0),
+            (2, 2) => {
+                let path =
+                    octagons(size).into_iter().map(|cell| G::Cell::from_fn(|axis| cell[axis]));
+                return Ok(Some(Self { size, path: path.collect(), is_longest: true }));
+            }
+            _ => return Ok(None),
+        };
+        let most_rows = size.pow(G::Cell::DIMENSION as u32 - 1);
+        let rows: Vec<_> = text.lines().collect();
+        let boards = rows.split(|row| row.is_empty()).filter(|board| board.len() <= most_rows);
+        let Some(rows) = boards.max_by_key(|board| board.len()) else { return Ok(None) };
+        let board: Grid<G> = rows.join("\n").parse()?;
+        let size = board.size();
+        Ok(board.shortest_game().map(|path| Self { size, path, is_longest: size <= proved_up_to }))
     }
-    let rows: Vec<_> = if G::wraps(0) { TORUS } else { PLANE }.lines().collect();
-    let boards = rows.split(|row| row.is_empty()).filter(|board| board.len() <= size);
-    boards.max_by_key(|board| board.len()).map(|board| board.join("\n").parse()).transpose()
 }

@@ -3,20 +3,16 @@
 use super::backward::Backward;
 use super::beam::Beam;
 use super::draft::{Draft, Step, replay, searchable};
-use super::exhaustive::Rules;
 use super::forward::Forward;
 use super::path::Path;
 use crate::arrow::hash::board_key;
-use crate::arrow::{ArrowBoard, ArrowError, Geometry, Grid, Shape, TorusBoard};
+use crate::arrow::{ArrowBoard, ArrowError, Geometry, Grid, Shape};
 
 /// The largest budget of [`Grid::search_long`]: some days of work.
 pub const MAX_SEARCH_BUDGET: u64 = 1_000_000_000_000;
 
 /// The largest size for [`ArrowBoard::longest`].
 pub const MAX_LONGEST_PLANE: usize = 9;
-
-/// The largest size for [`TorusBoard::longest`].
-pub const MAX_LONGEST_TORUS: usize = 31;
 
 /// The first run is narrow: it tells how deep a run goes, and so how wide the budget lets one be.
 const PILOT_WIDTH: usize = 6;
@@ -34,7 +30,8 @@ impl<G: Geometry> Grid<G> {
     ///
     /// This is a beam search over paths, on one thread. It examines about `budget` partial paths,
     /// about a million each second at size 101, and always completes one narrow pass. More
-    /// budget gives longer boards on the whole, though not every time.
+    /// budget gives longer boards on the whole, though not every time. In the plane past size 601,
+    /// [`ArrowBoard::long`] is quicker and does better than a small budget.
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -76,28 +73,8 @@ impl ArrowBoard {
         let mut rules = draft.rules();
         // The two steps from the start, east and south, are mirror images.
         rules.steps[shape.index_of(shape.start())].pop();
-        Path::new(shape, longest_path(&mut draft, &rules))?.board()
-    }
-}
-
-impl TorusBoard {
-    /// A longest board of its size, proved so by exhaustive search: the length is 6 at size 3, and
-    /// 4n − 7 at each size n from 5 to 31.
-    ///
-    /// ```
-    /// use boardmath::prelude::*;
-    ///
-    /// assert_eq!(TorusBoard::longest(7)?.length(), Some(21));
-    /// # Ok::<(), boardmath::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If `size` is even, below 3 or past [`MAX_LONGEST_TORUS`].
-    pub fn longest(size: usize) -> Result<Self, ArrowError> {
-        let shape = Shape::with_cell_limit(size, MAX_LONGEST_TORUS.pow(2) as u64)?;
-        let mut draft = Backward::new(shape);
-        let rules = draft.rules();
-        Path::new(shape, longest_path(&mut draft, &rules))?.board()
+        let head_start = spend(&mut draft, HEAD_START_BUDGET, 0);
+        Path::new(shape, replay(&mut draft, &rules.longest(head_start)))?.board()
     }
 }
 
@@ -135,9 +112,4 @@ fn spend<D: Draft>(draft: &mut D, mut budget: u64, seed: u64) -> Vec<Step> {
         }
     }
     best
-}
-
-fn longest_path<D: Draft>(draft: &mut D, rules: &Rules) -> Vec<D::Cell> {
-    let head_start = spend(draft, HEAD_START_BUDGET, 0);
-    replay(draft, &rules.longest(head_start))
 }
