@@ -1,10 +1,10 @@
 //! Reproduces "Board games, random boards and long boards", each claim beside its measured value,
-//! then goes on to the torus, the cube and the longest boards.
+//! then goes on to the answers that the guide gives to its questions.
 //!
 //! Run it with `cargo run --release --example paper`.
 
 use boardmath::Error;
-use boardmath::arrow::Geometry;
+use boardmath::arrow::{Geometry, Plane, classes_of_size_three};
 use boardmath::prelude::*;
 use boardmath::sampling::theory::{self, Limit};
 use boardmath::sampling::{Estimate, Survey, Tally, census};
@@ -29,6 +29,8 @@ fn main() -> Result<(), Error> {
     compare("The cube (open in the paper)", &cube, theory::flat_limit(3)?);
 
     exact_counts()?;
+    rate()?;
+    classes()?;
     strong_connection()?;
     longest_boards()
 }
@@ -106,32 +108,74 @@ fn exact_counts() -> Result<(), Error> {
     Ok(())
 }
 
-fn strong_connection() -> Result<(), Error> {
-    println!("\nTorus boards on which every cell reaches every cell (section 6.2)");
-    for size in [5, 11, 21] {
-        let share = with_progress(Survey::uniform::<TorusBoard>(size, SEED)?, |survey| {
-            survey.estimate(0..20_000, |board| board.is_strongly_connected())
+fn rate() -> Result<(), Error> {
+    println!("\nThe gap from the solvable share to 3/8 falls like (5/8)^n (section 3.1.2)");
+    println!("{:>6}{:>17}{:>12}{:>8}", "size", "proved at least", "measured", "ratio");
+    let starts_in_vain = |board: &ArrowBoard| board.moves([0, 0]).len() > 0 && !board.is_solvable();
+    for size in [5, 9, 13, 17, 21] {
+        let least = 3.0 / 8.0 - theory::solvable_bounds(size)?.end();
+        let gap = with_progress(Survey::uniform::<ArrowBoard>(size, SEED)?, |survey| {
+            survey.estimate(0..10_000_000, starts_in_vain)
         })?;
-        println!("  size {size:>2}: {share:.4}");
+        println!("{size:>6}{least:>17.2e}{:>12.2e}{:>8.1}", gap.value, gap.value / least);
+    }
+    Ok(())
+}
+
+fn classes() -> Result<(), Error> {
+    println!("\nBoards up to isomorphism (Question 17)");
+    let formula = 10f64.powf(theory::asymptotic_classes_log10(3)?);
+    let counted = classes_of_size_three::<Plane>().isomorphism_classes;
+    println!("  size   3: the asymptotic formula gives {formula:.0}, and there are {counted}");
+    for size in [11, 101] {
+        println!("  size {size:>3}: it gives 10^{:.1}", theory::asymptotic_classes_log10(size)?);
+    }
+    Ok(())
+}
+
+fn strong_connection() -> Result<(), Error> {
+    fn share<B: RandomBoard>(size: usize, samples: u64) -> Result<Estimate, Error> {
+        Ok(with_progress(Survey::uniform::<B>(size, SEED)?, |survey| {
+            survey.estimate(0..samples, |board| board.is_strongly_connected())
+        })?)
+    }
+    println!("\nBoards on which every cell reaches every cell (section 6.2)");
+    for size in [3, 5] {
+        let most = *theory::connected_bounds(size)?.end();
+        let share = share::<ArrowBoard>(size, 2_000_000)?;
+        println!("  plane, size {size:>3}: proved at most {most:.6}, measured {share:.6}");
+    }
+    for (size, samples) in [(5, 20_000), (11, 20_000), (21, 20_000), (451, 100)] {
+        let least = *theory::torus_connected_bounds(size)?.start();
+        let share = share::<TorusBoard>(size, samples)?;
+        println!("  torus, size {size:>3}: proved at least {least:.4}, measured {share:.4}");
     }
     Ok(())
 }
 
 fn longest_boards() -> Result<(), Error> {
     let length = |found: Option<usize>| found.expect("long boards are solvable");
-    println!(
-        "\nLong boards in the plane (Example 8 has 3n, and Conjecture 9 expects no more than O(n))"
-    );
-    println!("{:>6}{:>8}{:>8}{:>12}", "size", "3n", "found", "found / n");
-    for size in [5, 7, 9, 11, 21, 51, 101] {
+    println!("\nLong boards in the plane (Example 8 has 3n, and Conjecture 9 expects O(n))");
+    println!("The greatest length is o(n^2), and passes n^1.51 at sizes far beyond these.");
+    println!("{:>6}{:>8}{:>17}{:>12}{:>8}", "size", "3n", "proved at least", "staircases", "found");
+    for size in [5, 9, 21, 51, 101, 1001, 2001] {
+        let least = *theory::longest_bounds(size)?.start();
+        let family = length(ArrowBoard::staircases(size)?.length());
         let found = length(ArrowBoard::long(size)?.length());
-        println!("{size:>6}{:>8}{found:>8}{:>12.1}", 3 * size, found as f64 / size as f64);
+        println!("{size:>6}{:>8}{least:>17}{family:>12}{found:>8}", 3 * size);
     }
-    println!("\nLong boards on the torus (Proposition 18)");
-    println!("{:>6}{:>8}{:>8}{:>12}", "size", "2n - 1", "found", "4n");
-    for size in [5, 11, 21, 31] {
+    println!("\nThe longest boards on the torus (Proposition 18)");
+    println!("{:>6}{:>8}{:>8}{:>10}{:>8}", "size", "2n - 1", "4n", "greatest", "built");
+    for size in [3, 5, 11, 101, 1001] {
         let (least, most) = theory::torus_longest_bounds(size)?.into_inner();
-        println!("{size:>6}{least:>8}{:>8}{most:>12}", length(TorusBoard::long(size)?.length()));
+        let greatest = theory::torus_longest(size)?;
+        let built = length(TorusBoard::longest(size)?.length());
+        println!("{size:>6}{least:>8}{most:>8}{greatest:>10}{built:>8}");
+    }
+    println!("\nLong cubes (section 6.5)");
+    println!("{:>6}{:>8}{:>8}", "size", "cells", "found");
+    for size in [3usize, 5, 7, 11, 15] {
+        println!("{size:>6}{:>8}{:>8}", size.pow(3), length(CubeBoard::long(size)?.length()));
     }
     let record = ArrowBoard::long(7)?;
     println!("\nA longest board of size 7, with length {}:\n{record}", length(record.length()));
