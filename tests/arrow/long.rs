@@ -2,6 +2,7 @@
 
 use boardmath::arrow::{ArrowError, Flat, Geometry, Grid, MAX_SEARCH_BUDGET, Plane, Torus};
 use boardmath::prelude::*;
+use boardmath::rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 use boardmath::sampling::theory;
 
 use crate::plain::{self, Cylinder};
@@ -37,6 +38,37 @@ fn any_shortest_game_is_a_valid_path() {
     shortest_games_become_boards::<Torus>(5);
     shortest_games_become_boards::<Cylinder>(5);
     shortest_games_become_boards::<Flat<3>>(5);
+}
+
+/// A game won at random is a path just when its cells differ and no arrow skips any of them.
+fn random_games_are_judged_by_the_ray_condition<G: Geometry>(size: usize) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut verdicts = [0; 2];
+    for board in (0..20_000).map(|seed| Grid::<G>::seeded(size, seed).unwrap()) {
+        let (mut game, goal) = (vec![board.shape().start()], board.shape().goal());
+        while game.len() < 12 && !game.contains(&goal) {
+            let Some(next) = board.moves(game[game.len() - 1]).choose(&mut rng) else { break };
+            game.push(next);
+        }
+        if game.contains(&goal) {
+            let is_path = (1..game.len()).all(|next| {
+                let (from, later) = (game[next - 1], &game[next + 1..]);
+                let ray = plain::moves(&board, from);
+                later.iter().all(|cell| *cell != from && !ray.contains(cell))
+            });
+            assert_eq!(Grid::<G>::from_path(size, &game).is_ok(), is_path, "{game:?}");
+            verdicts[usize::from(is_path)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
+}
+
+#[test]
+fn only_paths_become_boards() {
+    random_games_are_judged_by_the_ray_condition::<Plane>(5);
+    random_games_are_judged_by_the_ray_condition::<Torus>(5);
+    random_games_are_judged_by_the_ray_condition::<Cylinder>(5);
+    random_games_are_judged_by_the_ray_condition::<Flat<3>>(3);
 }
 
 #[test]
@@ -107,6 +139,11 @@ fn is_long_enough(size: usize) -> bool {
 #[test]
 fn a_size_without_a_record_is_searched() {
     assert!(is_long_enough(171));
+}
+
+#[test]
+fn a_search_that_ends_early_gives_way_to_the_zigzags() {
+    assert!(is_long_enough(447));
 }
 
 #[test]

@@ -34,6 +34,9 @@ use records::Record;
 use search::long_path;
 use zigzags::zigzag_path;
 
+/// From this size a short search may meet a dead end early, and lose to the zigzags.
+const SMALLEST_ZIGZAGGED: usize = 301;
+
 /// Past this size the zigzags do as well as a search of a few seconds, and are far quicker.
 const LARGEST_SEARCHED_PLANE: usize = 601;
 
@@ -196,12 +199,15 @@ impl CubeBoard {
 }
 
 fn long_plane_path(shape: Shape<Plane>) -> Result<Vec<[usize; 2]>, ArrowError> {
-    let found = if shape.size() <= LARGEST_SEARCHED_PLANE {
-        searched_path(shape, LARGEST_SEARCHED_PLANE)?
-    } else {
-        zigzag_path(shape)
-    };
-    Ok(longer(found, Staircases::longest_path(shape.size())))
+    let size = shape.size();
+    let mut path = Staircases::longest_path(size);
+    if size >= SMALLEST_ZIGZAGGED {
+        path = longer(zigzag_path(shape), path);
+    }
+    if size <= LARGEST_SEARCHED_PLANE {
+        path = longer(searched_path(shape, size)?, path);
+    }
+    Ok(path)
 }
 
 /// The record of this size, or else the better of a smaller record and a short search at a size up
