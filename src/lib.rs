@@ -23,6 +23,8 @@ mod memory;
 mod numeric;
 mod random;
 mod threads;
+#[cfg(any(feature = "files", feature = "plot"))]
+mod whole_file;
 
 pub mod arrow;
 pub mod guide;

@@ -1,10 +1,11 @@
 //! Between files and text.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::error::{Fault, FileError, Problem};
+use crate::whole_file;
 
 /// The largest file that is read: 4 GiB.
 pub const MAX_FILE_BYTES: u64 = 1 << 32;
@@ -48,7 +49,7 @@ pub(super) fn write_with(
     render: impl FnOnce() -> Result<Vec<u8>, Fault>,
 ) -> Result<(), FileError> {
     let bytes = render().map_err(|fault| fault.in_file(path))?;
-    fs::write(path, bytes).map_err(|cause| FileError::Io { path: path.to_owned(), cause })
+    whole_file::write(path, &bytes).map_err(|cause| FileError::Io { path: path.to_owned(), cause })
 }
 
 /// The end of the file's name, in lower case.

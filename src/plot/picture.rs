@@ -9,6 +9,7 @@ use svg::node::element::{Group, Title};
 
 use super::PlotError;
 use super::draw::{INK, MARGIN, Point, label, printable, text_width};
+use crate::whole_file;
 
 /// The height of the title and the line under it.
 const HEADING: f64 = 62.0;
@@ -36,10 +37,10 @@ impl Picture {
     /// Writes the picture as an SVG file.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written. An old file of that name is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PlotError> {
         let path = path.as_ref();
-        std::fs::write(path, self.to_string())
+        whole_file::write(path, self.to_string().as_bytes())
             .map_err(|cause| PlotError::Io { path: path.to_owned(), cause })
     }
 }

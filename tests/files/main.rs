@@ -6,3 +6,4 @@ mod jumps;
 mod model_files;
 mod mutations;
 mod support;
+mod writing;
