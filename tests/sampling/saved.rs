@@ -29,11 +29,33 @@ fn saved_parts_merge_into_the_whole() {
     assert_eq!(tally, survey.run(0..500).unwrap());
 }
 
+/// JSON as a tool leaves it that holds every number as `f64`.
+fn through_doubles(value: Value) -> Value {
+    match value {
+        Value::Number(number) => json!(number.as_f64().unwrap() as u64),
+        Value::Array(items) => items.into_iter().map(through_doubles).collect(),
+        Value::Object(keys) => keys.into_iter().map(|(k, v)| (k, through_doubles(v))).collect(),
+        other => other,
+    }
+}
+
+#[test]
+fn large_numbers_survive_other_tools() {
+    for large in [(1 << 53) - 5, (1 << 53) + 1, (1 << 63) + 1, u64::MAX - 58] {
+        let boards = ArrowBoard::weighted(3, |arrow| arrow.index() as f64).unwrap();
+        let tally = Survey::new(boards, large).run(large..large + 10).unwrap();
+        let passed_on = through_doubles(serde_json::to_value(&tally).unwrap());
+        assert_eq!(serde_json::from_value::<Tally>(passed_on).unwrap(), tally);
+    }
+}
+
 #[test]
 fn an_inconsistent_tally_is_refused_with_the_cause() {
     for (key, value, cause) in [
         ("format", json!(2), "format 2"),
         ("size", json!(4), "odd"),
+        ("seed", json!(1.8e19), "all its digits"),
+        ("seed", json!("18446744073709551616"), "below 2^64"),
         ("wraps", json!([]), "axes"),
         ("numbers", json!([]), "at least one"),
         ("numbers", json!([[100, 0]]), "no empty"),
