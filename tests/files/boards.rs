@@ -38,14 +38,14 @@ fn bad_race_boards_get_their_line_and_cause() {
     for (name, text, line, cause) in [
         (
             "a.toml",
-            "cells = 9\novershoot = 'win'\nsnakes = []\n",
+            "cells = 9\novershoot = 'win'\nslides = []\n",
             Some(3),
-            "unknown field `snakes`",
+            "unknown field `slides`",
         ),
         ("a.toml", "cells = 9\novershoot = 'wrap'\n", Some(2), "wrap"),
         ("a.toml", "cells = 9\n", None, "overshoot"),
         ("a.toml", "cells = 9\novershoot = 'win'\njumps = [[2, 70]]\n", None, "70"),
-        ("a.json", "{\"cells\": 9,\n\"snakes\": []}", Some(2), "unknown field `snakes`"),
+        ("a.json", "{\"cells\": 9,\n\"slides\": []}", Some(2), "unknown field `slides`"),
         ("a.json", "{\"cells\": 9,\n\n", Some(3), "EOF"),
         ("a.json", r#"{"cells": 9, "overshoot": "win", "jumps": [[2, 70]]}"#, None, "70"),
     ] {

@@ -55,6 +55,14 @@ fn short_forms_mean_the_same() {
         (json!({"enter_on": 6}), json!({"enter_on": [6]})),
         (json!({"overshoot": "Stay"}), json!({"overshoot": "stay"})),
         (json!({"jumps": [[2, 5]]}), json!({"jumps": [{"from": 2, "to": 5}]})),
+        (json!({"jumps": [[2, 5]]}), json!({"jumps": [{"start": 2, "end": 5}]})),
+        (json!({"jumps": [[2, 5]]}), json!({"jumps": {"2": 5}})),
+        (json!({"jumps": [[2, 5], [9, 3]]}), json!({"snakes": [[9, 3]], "ladders": {"2": 5}})),
+        (json!({"jumps": [[2, 5], [9, 3]]}), json!({"chutes": {"9": 3}, "jumps": [[2, 5]]})),
+        (
+            json!({"cells": 30, "die": [1, 2], "jumps": [[2, 5]], "enter_on": 1}),
+            json!({"cells": 30.0, "die": [1.0, 2.0], "jumps": [[2.0, 5.0]], "enter_on": 1.0}),
+        ),
     ] {
         assert_eq!(read(short).unwrap(), read(long).unwrap());
     }
@@ -63,7 +71,12 @@ fn short_forms_mean_the_same() {
 #[test]
 fn mistakes_are_named() {
     for (more, cause) in [
-        (json!({"ladders": []}), "unknown field `ladders`"),
+        (json!({"slides": []}), "unknown field `slides`"),
+        (json!({"snakes": {"3": 9}}), "the snake from 3 to 9 goes up"),
+        (json!({"ladders": [[9, 3]]}), "the ladder from 9 to 3 goes down"),
+        (json!({"ladders": {"two": 7}}), "a whole number"),
+        (json!({"cells": 20.5}), "a whole number"),
+        (json!({"start": -1.0}), "a whole number"),
         (json!({"version": 2}), "format version 2"),
         (json!({"overshoot": "exact"}), "choose from win, stay, bounce"),
         (json!({"jumps": [[20, 3]]}), "cell 20, which is the goal"),
@@ -78,4 +91,11 @@ fn mistakes_are_named() {
         let message = read(more).unwrap_err();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_start_that_a_map_lists_twice_is_refused() {
+    let twice = r#"{"cells": 20, "overshoot": "win", "snakes": {"9": 3, "9": 4}}"#;
+    let message = serde_json::from_str::<SnakesBoard>(twice).unwrap_err().to_string();
+    assert_eq!(message, read(json!({"jumps": [[9, 3], [9, 4]]})).unwrap_err());
 }
