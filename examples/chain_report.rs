@@ -23,7 +23,7 @@ const DIGITS: usize = 9;
 #[derive(Parser)]
 #[command(name = "chain_report", allow_negative_numbers = true)]
 struct Options {
-    /// CSV (a matrix or an edge list), Matrix Market (.mtx), or PRISM's or Storm's .tra
+    /// CSV (a matrix or an edge list), JSON rows, Matrix Market (.mtx), or PRISM's or Storm's .tra
     file: PathBuf,
     /// A state's name, a label from the .lab file, or a state's number from 0
     start: String,
@@ -60,6 +60,11 @@ fn main() -> ExitCode {
         let is_rates = chain.clock() == Clock::Rates;
         let unit = if is_rates { "in the rates' unit of time" } else { "in steps" };
         writeln!(out, "{}: {} states, times {unit}", options.file.display(), chain.state_count())?;
+        writeln!(out, "Read as {}", chain.reading())?;
+        if !chain.states_without_row().is_empty() {
+            let names = chain.states_without_row().iter().map(|&state| chain.name(state));
+            writeln!(out, "States with no row of moves, which stay put: {}", listed(names, ", "))?;
+        }
         writeln!(out, "From {} to {}", options.start, options.goals.join(" or "))?;
         moments(out, &game, &chain)?;
         if !is_rates || !options.within.is_empty() {

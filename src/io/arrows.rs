@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::error::{Fault, FileError, Problem};
-use super::table::Table;
+use super::line::lines;
 use super::text::{read_with, write_with};
 use crate::arrow::{ArrowError, Geometry, Grid};
 
@@ -49,22 +49,24 @@ pub fn write_arrow_board<G: Geometry>(
 }
 
 fn parse<G: Geometry>(text: &str) -> Result<Grid<G>, Fault> {
-    let table = Table::new(text);
-    let mut rows = table.rows();
     // The bare rows, each on its own line of the file, so that errors name that line.
     let (mut bare, mut line) = (String::with_capacity(text.len()), 1);
     let mut last_title = None;
-    while let Some(row) = rows.next()? {
+    for row in lines(text).filter(|row| !row.is_comment()) {
         let is_first = bare.len() + 1 == line;
-        bare.extend((line..row.line).map(|_| '\n'));
-        line = row.line;
+        bare.extend((line..row.number).map(|_| '\n'));
+        line = row.number;
         let start = bare.len();
-        bare.extend(row.words().flat_map(|word| [word, " "]));
-        if is_first
-            && let Err(error @ ArrowError::UnknownArrow { .. }) = bare[start..].parse::<Grid<G>>()
-        {
+        bare.extend(row.text.split('"').flat_map(|piece| [piece, " "]));
+        if is_first && let Err(error) = bare[start..].parse::<Grid<G>>() {
+            match error {
+                ArrowError::UnknownArrow { .. } => {
+                    last_title = Some(Fault { line: Some(line), ..located(error) })
+                }
+                ArrowError::NoArrows => {}
+                _ => continue,
+            }
             bare.truncate(start);
-            last_title = Some(Fault { line: Some(line), ..located(error) });
         }
     }
     bare.parse().map_err(|error| match (error, last_title) {

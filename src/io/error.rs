@@ -53,6 +53,9 @@ pub enum Problem {
         /// The endings that the call knows.
         expected: &'static str,
     },
+    /// The file has a format, or holds a kind of model, that is not read.
+    #[error("this format is not read: {0}")]
+    UnreadFormat(&'static str),
     /// The bytes are not UTF-8, nor UTF-16 with a byte-order mark.
     #[error("this is not UTF-8 text: save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")]
     NotText,
@@ -107,6 +110,45 @@ pub enum Problem {
     /// Two states, or two columns, have one name.
     #[error("the name {0:?} is used twice")]
     RepeatedName(String),
+    /// Two columns are headed as the same end of a jump or a move.
+    #[error("the headings {0:?} and {1:?} mean the same: head the right columns from and to")]
+    RivalColumns(String, String),
+    /// Two columns could hold an edge list's numbers, and they give different chains.
+    #[error(
+        "the columns {0:?} and {1:?} could both hold the numbers, and they disagree: remove one, \
+         or say which kind of numbers to read"
+    )]
+    RivalEntries(String, String),
+    /// The rows and the columns of a matrix cannot be matched.
+    #[error("no column has a row's name: a row is called {row:?}, and a column {column:?}")]
+    NoSharedName {
+        /// A row's name.
+        row: String,
+        /// A column's name, and one that looks like the row's if there is such a pair.
+        column: String,
+    },
+    /// A matrix's rows or columns count 0, 1, … or 1, 2, …, and the others share only some of that.
+    #[error(
+        "rows and columns are numbered differently: number them alike or, if every number is a \
+         state's name, write `from` in the corner above the rows"
+    )]
+    IndexOrNames,
+    /// A row or a column may be totals, or a state.
+    #[error(
+        "{0} may be totals: if so, remove them or, in a matrix, head them Total and make them add \
+         up; if not, rename the state or list it earlier"
+    )]
+    Totals(String),
+    /// A snake goes up, or a ladder down.
+    #[error("the {kind} from {from} to {to} goes {}", if from < to { "up" } else { "down" })]
+    WrongWay {
+        /// What the file calls the jump.
+        kind: &'static str,
+        /// Where it starts.
+        from: usize,
+        /// Where it ends.
+        to: usize,
+    },
     /// A state is never left or never entered, and looks like a misspelling of another.
     #[error(
         "{name:?} looks like a slip for {other:?}: spell them alike or, if it is a state of its \
@@ -139,15 +181,24 @@ pub enum Problem {
         entry: f64,
     },
     /// A state's probabilities do not sum to 1.
-    #[error(
-        "the probabilities out of state {state} sum to {sum}, not 1: if they are counts or \
-         rounded, read them as weights, and if they are rates, as rates"
-    )]
+    #[error("the probabilities out of state {state} sum to {sum}, not 1{}", advice(*sum))]
     RowSum {
         /// The state, as the file names it.
         state: String,
         /// What they sum to.
         sum: f64,
+    },
+    /// A matrix seems to be in per cent, by columns or a generator, but one sum does not fit that.
+    #[error("the {axis} of state {state} sums to {sum}, not {expected}{}", generator(*expected))]
+    Misfit {
+        /// `"row"` or `"column"`.
+        axis: &'static str,
+        /// The state, as the file names it.
+        state: String,
+        /// What its entries sum to.
+        sum: f64,
+        /// What they should sum to: 1, 100 or 0.
+        expected: f64,
     },
     /// The chain is refused for another reason.
     #[error(transparent)]
@@ -162,6 +213,20 @@ pub enum Problem {
 
 fn shown(found: &str) -> String {
     if found.is_empty() { "nothing".into() } else { format!("{found:?}") }
+}
+
+/// Any other sum may be a slip, which reading the numbers as weights would only hide.
+fn advice(sum: f64) -> &'static str {
+    let may_be_counts = sum.fract() == 0.0;
+    if may_be_counts {
+        ": if they are counts, read them as weights, and if rates, as rates"
+    } else {
+        ""
+    }
+}
+
+fn generator(sum: f64) -> &'static str {
+    if sum == 0.0 { " as in a generator, which a negative diagonal marks" } else { "" }
 }
 
 impl Problem {
@@ -201,5 +266,16 @@ impl From<Problem> for Fault {
 impl From<MarkovError> for Fault {
     fn from(error: MarkovError) -> Self {
         Problem::Markov(Box::new(error)).into()
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        let message = error.to_string().trim_end_matches(&place).into();
+        Self {
+            line: Some(error.line()).filter(|&line| line > 0),
+            problem: Problem::Invalid(message),
+        }
     }
 }

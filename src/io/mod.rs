@@ -6,7 +6,9 @@
 mod arrows;
 mod chain;
 mod error;
+mod heading;
 mod jumps;
+mod line;
 mod number;
 mod saved;
 mod table;
@@ -14,7 +16,8 @@ mod text;
 
 pub use arrows::{read_arrow_board, write_arrow_board};
 pub use chain::{
-    ChainFile, Entries, MAX_UNUSED_STATES, read_chain, read_chain_as, write_edge_list, write_matrix,
+    ChainFile, Entries, Layout, MAX_UNUSED_STATES, Reading, read_chain, read_chain_as,
+    write_edge_list, write_matrix,
 };
 pub use error::{FileError, Problem};
 pub use jumps::{read_jumps, write_jumps};

@@ -37,6 +37,69 @@ pub(super) fn is_number(text: &str) -> bool {
     plain(text).or_else(|| spelled(text)).is_some()
 }
 
+/// Whether a cell holds something other than a number.
+pub(super) fn is_text(cell: &str) -> bool {
+    !cell.is_empty() && !is_number(cell)
+}
+
+/// Whether a cell holds a spreadsheet's error, such as `#N/A`, `#REF!` or `#NAME?`.
+#[inline]
+pub(super) fn is_failed_formula(cell: &str) -> bool {
+    cell.starts_with('#') && (cell.ends_with(['!', '?']) || ["#N/A", "#NV"].contains(&cell))
+}
+
+/// The finest digit that a table's numbers show.
+#[derive(Clone, Copy)]
+pub(super) struct Digits {
+    /// The most decimals that a short number is written with.
+    decimals: i32,
+    /// The power of ten that makes every long number whole.
+    scale: f64,
+}
+
+impl Default for Digits {
+    fn default() -> Self {
+        Self { decimals: 0, scale: 1.0 }
+    }
+}
+
+impl Digits {
+    #[inline]
+    pub fn note(&mut self, text: &str, value: f64) {
+        // NumPy writes 0.333 as 3.330000000000000182e-01, so a long number goes by its value.
+        if text.len() > 16 {
+            let is_whole = |value: f64| {
+                value >= 1e14 || ((value + 0.5) as i64 as f64 - value).abs() <= 1e-14 * value
+            };
+            while value != 0.0 && !is_whole(value.abs() * self.scale) {
+                self.scale *= 10.0;
+            }
+            return;
+        }
+        let (mut decimals, mut is_past_point) = (0i32, false);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'0'..=b'9' => decimals += i32::from(is_past_point),
+                b'.' | b',' => is_past_point = true,
+                b'%' => decimals += 2,
+                // Nobody rounds to a fraction.
+                b'/' => self.decimals = i32::MAX,
+                b'e' | b'E' => {
+                    decimals = decimals.saturating_sub(text[at + 1..].parse().unwrap_or(0));
+                    break;
+                }
+                _ => {}
+            }
+        }
+        self.decimals = self.decimals.max(decimals);
+    }
+
+    /// One unit of that digit.
+    pub fn unit(&self) -> f64 {
+        0.1f64.powi(self.decimals).min(self.scale.recip())
+    }
+}
+
 #[inline]
 fn plain(text: &str) -> Option<f64> {
     let value: f64 = text.parse().ok()?;
@@ -47,7 +110,7 @@ fn plain(text: &str) -> Option<f64> {
 }
 
 fn spelled(text: &str) -> Option<f64> {
-    let part = |text: &str| plain(&text.trim().replacen(',', ".", 1));
+    let part = |text: &str| plain(&text.trim().replacen(',', ".", 1).replace('−', "-"));
     let (numerator, denominator) = match (text.split_once('/'), text.strip_suffix('%')) {
         (Some((above, below)), _) => (part(above)?, part(below)?),
         (None, Some(percent)) => (part(percent)?, 100.0),

@@ -99,14 +99,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
             line: error.span().filter(|span| span.end > 0).map(|span| line_at(text, span.start)),
             problem: Problem::Invalid(error.message().into()),
         }),
-        Format::Json => serde_json::from_str(text).map_err(|error| {
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            let message = error.to_string().trim_end_matches(&place).into();
-            Fault {
-                line: Some(error.line()).filter(|&line| line > 0),
-                problem: Problem::Invalid(message),
-            }
-        }),
+        Format::Json => Ok(serde_json::from_str(text)?),
     })
 }
 

@@ -1,5 +1,6 @@
 //! Between files and text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -16,15 +17,40 @@ pub(super) fn read_with<T>(
     parse: impl FnOnce(&str) -> Result<T, Fault>,
 ) -> Result<T, FileError> {
     let bytes = read_bytes(path)?;
-    let (mut text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decoded(&bytes).and_then(|text| parse(&text)).map_err(|fault| {
+        // The name is asked last, since many a file called .xls is CSV.
+        let unread = unread_format(&extension(path)).map(Problem::UnreadFormat);
+        unread.map_or(fault, Fault::from).in_file(path)
+    })
+}
+
+fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    let (mut text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(Problem::NotText.on_line(line_at(&text, offset)).in_file(path));
+        return Err(Problem::NotText.on_line(line_at(&text, offset)));
     }
-    parse(&text).map_err(|fault| fault.in_file(path))
+    Ok(text)
+}
+
+fn unread_format(extension: &str) -> Option<&'static str> {
+    Some(match extension {
+        "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => "a spreadsheet's workbook (save it as CSV)",
+        "gz" | "bz2" | "xz" | "zst" | "zip" => "a compressed file (unpack it)",
+        "npy" | "npz" => "NumPy's binary format (use savetxt or mmwrite)",
+        "mat" | "rds" | "rda" | "rdata" | "parquet" | "feather" | "h5" | "pkl" => {
+            "binary data (export it as CSV)"
+        }
+        "prism" | "pm" | "sm" | "nm" | "jani" => "a model's source (export it as .tra)",
+        "drn" => "Storm's DRN format",
+        "umb" => "the binary UMB format",
+        "dot" | "gv" | "graphml" | "gml" => "a graph's description",
+        "html" | "htm" | "xml" | "yaml" | "yml" => "HTML, XML or YAML",
+        _ => return None,
+    })
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {

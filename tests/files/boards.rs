@@ -61,6 +61,8 @@ fn saved_tallies_merge_into_the_whole() {
     let folder = Folder::new();
     write_tally(folder.path("first.toml"), &survey.run(0..300).unwrap()).unwrap();
     write_tally(folder.path("second.json"), &survey.run(300..1000).unwrap()).unwrap();
+    let text = std::fs::read_to_string(folder.path("first.toml")).unwrap();
+    assert!(text.contains("seed = \"18446744073709551615\""), "TOML's integers end at 2^63");
     let mut whole = read_tally(folder.path("first.toml")).unwrap();
     whole.merge(&read_tally(folder.path("second.json")).unwrap()).unwrap();
     assert_eq!(whole, survey.run(0..1000).unwrap());

@@ -8,17 +8,13 @@ use boardmath::markov::Clock;
 use boardmath::prelude::*;
 use boardmath::rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use crate::support::{Folder, as_people_save, refusal, table_of};
+use crate::support::{Folder, as_people_save, names, refusal, table_of, time};
 
 const TABLE: [[f64; 3]; 3] = [[0.5, 0.25, 0.25], [0.125, 0.0, 0.875], [0.0, 0.0, 1.0]];
 const EDGES: &str = "a,a,0.5\na,b,0.25\na,c,0.25\nb,a,0.125\nb,c,0.875\nc,c,1\n";
 
 fn read(content: impl AsRef<[u8]>) -> Result<ChainFile, FileError> {
     read_chain(Folder::new().file("chain.csv", content))
-}
-
-fn names(chain: &ChainFile) -> Vec<String> {
-    (0..chain.state_count()).map(|state| chain.name(state)).collect()
 }
 
 #[test]
@@ -99,7 +95,19 @@ fn bad_lines_are_named() {
         ("1,0\n-0.5,1.5\n", 2),
         ("1,1e-400\n0,1\n", 1),
         (",a,a\na,1,0\na,0,1\n", 1),
-        (",a,b\na,1,0\nc,0,1\n", 3),
+        (",a,b\na,1,0\nb,1\n", 3),
+        (",a,b\na,1,0\nb 0 1\n", 3),
+        (",a,b\na 1 0\nb,0,1\n", 2),
+        (",a,b\na,x,y\nb,0,1\n", 2),
+        (",a,b\na,1,0\n#N/A,0,1\n", 3),
+        ("from,to,count\na,b,1\n#N/A,#N/A,#N/A\n", 3),
+        ("from,to,count\na,b,1\nb,#REF!,1\n", 3),
+        ("#N/A,#N/A,#N/A\na,b,1\n", 1),
+        ("a b 1\nb,a,1\nc,a,1\n", 1),
+        ("from,to,p\nstart,# 1,1\n# 1,goal,1\n", 3),
+        ("from,to,p\na,0.5,1\n0.50,a,1\n", 3),
+        ("from,to,p\na,a,0.333\na,b,0.333\na,c,0.333\n", 2),
+        ("from,to,p\na,a,-1\na,b,1\n", 2),
         ("from,to\na,b\n", 1),
         ("from,to,p\na,b,1/0\n", 2),
         ("from,to,p\na,b,1\nTotal,,1\n", 3),
@@ -134,10 +142,141 @@ fn written_chains_read_back_to_the_last_digit() {
         assert_eq!(table_of(&read_chain(folder.path("edges.csv")).unwrap()), table_of(&chain));
         for name in ["matrix.csv", "matrix.mtx"] {
             write_matrix(folder.path(name), &chain).unwrap();
-            let back = read_chain_as(folder.path(name), Entries::Rates).unwrap();
-            assert_eq!(table_of(&back), table_of(&chain));
+            let back = read_chain(folder.path(name)).unwrap();
+            assert_eq!((back.clock(), table_of(&back)), (Clock::Rates, table_of(&chain)));
         }
     }
+}
+
+#[test]
+fn rates_come_back_as_rates() {
+    let folder = Folder::new();
+    for (states, rates) in [
+        (1, &[][..]),
+        (3, &[]),
+        (2, &[(0, 1, 1.0), (1, 0, 1.0)]),
+        (2, &[(0, 1, 100.0)]),
+        (3, &[(0, 1, 0.5), (0, 2, 0.5), (1, 2, 1.0), (2, 0, 1.0)]),
+        (3, &[(0, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)]),
+        (3, &[(1, 0, 1.0), (2, 0, 1e-300), (2, 1, 1e300)]),
+    ] {
+        let chain = TransitionMatrix::from_rates(states, rates.iter().copied()).unwrap();
+        write_edge_list(folder.path("edges.csv"), &chain, |state| state).unwrap();
+        write_matrix(folder.path("a.csv"), &chain).unwrap();
+        write_matrix(folder.path("a.mtx"), &chain).unwrap();
+        for path in ["edges.csv", "a.csv", "a.mtx"].map(|name| folder.path(name)) {
+            for back in [read_chain(&path), read_chain_as(&path, Entries::Rates)] {
+                let back = back.unwrap();
+                assert_eq!((back.clock(), table_of(&back)), (Clock::Rates, table_of(&chain)));
+            }
+        }
+    }
+}
+
+#[test]
+fn any_names_come_back() {
+    const PIECES: [&str; 24] = [
+        "a", "A", "from", "to", "rate", "Total", "0", "1", "2.0", ".", ",", ";", "\t", " ", "\n",
+        "\"", "'", "#", "%", "=", "!", "N/A", "```", "é",
+    ];
+    let folder = Folder::new();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut written = 0;
+    for _ in 0..500 {
+        let mut name =
+            || (0..rng.random_range(1..4)).map(|_| PIECES[rng.random_range(0..24)]).collect();
+        let given: [String; 3] = [name(), name(), name()];
+        let moves = (0..4).map(|_| (rng.random_range(0..3), rng.random_range(0..3), 1.0));
+        let chain = TransitionMatrix::from_rates(3, moves).unwrap();
+        if write_edge_list(folder.path("edges.csv"), &chain, |state| &given[state]).is_ok() {
+            written += 1;
+            let back = read_chain(folder.path("edges.csv")).expect(&given.join("|"));
+            let states = given.each_ref().map(|name| back.state(name).expect(name));
+            let table = table_of(&back);
+            assert_eq!(table_of(&chain), states.map(|from| states.map(|to| table[from][to])));
+            assert_eq!(states.map(|state| back.name(state)), given);
+        }
+    }
+    assert!(written > 100, "{written}");
+}
+
+#[test]
+fn a_name_that_hides_a_formula_is_quoted() {
+    let chain = TransitionMatrix::from_weights(1, []).unwrap();
+    let folder = Folder::new();
+    for name in ["a;=1+1", "a\t@b", "a =1", "a|+1", "a,-b", "a\n=1"] {
+        write_edge_list(folder.path("a.csv"), &chain, |_| name).unwrap();
+        let text = std::fs::read_to_string(folder.path("a.csv")).unwrap();
+        assert_eq!(text, format!("from,to,probability\n\"{name}\",\"{name}\",1.0\n"));
+    }
+}
+
+#[test]
+fn the_header_shows_the_separator() {
+    for (text, last) in [
+        ("from,to,probability\n0;1;2,3;4;5,1.0\n", "3;4;5"),
+        ("To,From,P\nc\t2,a\t1,1\n", "c\t2"),
+        ("x,y,z\na;1,b;2,1\n", "b;2"),
+        ("from;to;p\n1,2;3,4;1\n", "3,4"),
+        ("\"x\",\"y\",\"z\"\n\"a\n1;2\n3;4\",\"b\n1;2\n3;4\",1\n", "b\n1;2\n3;4"),
+        ("Made in May 2024\nx, y, 1\n", "y"),
+        ("from\tto\tp\nNew York, NY\tRoute 66\t1\n", "Route 66"),
+    ] {
+        assert_eq!(names(&read(text).expect(text))[1], last, "{text}");
+    }
+}
+
+#[test]
+fn a_known_heading_is_obeyed_beside_unknown_ones() {
+    for text in [
+        "state,then,rate\n0,1,0.5\n1,2,2\n1,0,4\n",
+        "i j rate\n0 1 0.5\n1 2 2\n1 0 4\n",
+        "# from to rate\n0.0e+00 1.0e+00 0.5\n1.0e+00 2.0e+00 2\n1.0e+00 0.0e+00 4\n",
+        "Rate (1/h),a,b\n0.5,0,1\n2,1,2\n4,1,0\n",
+        "target,node,transition_rate\n1,0,0.5\n2,1,2\n0,1,4\n",
+        "x,fromState,rate\n1,0,0.5\n2,1,2\n0,1,4\n",
+        ",a,b,rate\n0,0,1,0.5\n1,1,2,2\n2,1,0,4\n",
+        "  from to rate\n1 0 1 0.5\n2 1 2 2\n3 1 0 4\n",
+        "from,to,hours,rate,rate class\n0,1,9,0.5,low\n1,2,9,2,high\n1,0,9,4,high\n",
+    ] {
+        let chain = read(text).expect(text);
+        assert_eq!(table_of(&chain), [[0.0, 0.5, 0.0], [4.0, 0.0, 2.0], [0.0; 3]], "{text}");
+        assert_eq!((chain.clock(), chain.states_without_row()), (Clock::Rates, &[2][..]));
+    }
+    assert_eq!(names(&read("to,x,y\nb,a,1\n").unwrap()), ["a", "b"]);
+    assert!(matches!(refusal(read("src,origin,to,p\na,b,c,1\n")).1, Problem::RivalColumns(..)));
+}
+
+#[test]
+fn two_columns_of_numbers_must_agree_or_be_chosen_from() {
+    let both = read("from,to,p,n\na,a,0.666667,2\na,b,0.333333,1\n").unwrap();
+    assert_eq!((time(&both, "a", "b"), both.reading().entries), (3.0, Entries::Weights));
+
+    let folder = Folder::new();
+    let path = folder.file("a.csv", "from,to,p,count,rate\na,a,0.5,3,0\na,b,0.5,1,0.125\n");
+    assert!(matches!(refusal(read_chain(&path)), (Some(1), Problem::RivalEntries(..))));
+    for (entries, mean) in
+        [(Entries::Probabilities, 2.0), (Entries::Weights, 4.0), (Entries::Rates, 8.0)]
+    {
+        assert_eq!(time(&read_chain_as(&path, entries).unwrap(), "a", "b"), mean);
+    }
+    let path = folder.file("a.csv", "from,to,count,weight\na,a,1,3\na,b,1,1\n");
+    assert!(matches!(refusal(read_chain_as(&path, Entries::Weights)).1, Problem::RivalEntries(..)));
+}
+
+#[test]
+fn no_move_is_taken_for_a_comment() {
+    for name in ["%done", "% done", "#1", "#done", "\"#\"", "\"# 1\"", "`a`"] {
+        let chain = read(format!("from,to,p\na,{name},1\n# a,b,1\n{name},b,1\n")).expect(name);
+        assert_eq!(time(&chain, "a", "b"), 2.0, "{name}");
+    }
+}
+
+#[test]
+fn a_whole_number_is_one_state_with_or_without_a_point() {
+    let chain = read("from,to,p\n1.0,2.00,1\n2,3.0,1\n007,7,1\n").unwrap();
+    assert_eq!(names(&chain), ["1.0", "2", "3.0", "007", "7"]);
+    assert_eq!((time(&chain, "1", "3"), time(&chain, "2.0", "3.0")), (2.0, 1.0));
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Readers and writers: clean files, files as people save them, and bad ones.
 
 mod boards;
+mod cases;
 mod chains;
 mod jumps;
+mod matrices;
 mod model_files;
 mod mutations;
+mod released;
 mod support;
 mod writing;

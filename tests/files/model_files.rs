@@ -4,7 +4,7 @@ use boardmath::io::{ChainFile, FileError, Problem, read_chain};
 use boardmath::markov::Clock;
 use boardmath::prelude::*;
 
-use crate::support::{Folder, as_people_save, refusal, table_of};
+use crate::support::{Folder, as_people_type, refusal, table_of};
 
 const TABLE: [[f64; 3]; 3] = [[0.25, 0.75, 0.0], [0.5, 0.0, 0.5], [0.0, 0.0, 0.0]];
 const MARKET: &str = "%%MatrixMarket matrix coordinate real general\n";
@@ -26,8 +26,9 @@ fn untidy_files_read_like_clean_ones() {
         ("a.MTX", &*format!("{MARKET}%made 2024\n3 3 4\n1 1 .25\n2 1 .5\n1 2 .75\n2 3 5e-1\n")),
         ("a.tra", "# Transitions (DTMC)\n3 4\n0 0 1/4 wait\n0 1 3/4 wait\n1 0 .5\n1 2 .5\n"),
         ("a.tra", STORM),
+        ("a.tra", "# a \"b\n3 4\n0 0 .25 \"a\n0 1 .75 a,b\n1 0 .5 a,b\"\n1 2 .5 a;b\n"),
     ] {
-        for saved in as_people_save(clean, ' ') {
+        for saved in as_people_type(clean) {
             let shown = String::from_utf8_lossy(&saved).into_owned();
             assert_eq!(table_of(&read(name, saved).expect(&shown)), TABLE, "{shown}");
         }
@@ -80,6 +81,10 @@ fn bad_lines_are_named() {
         ("a.mtx", &format!("{MARKET}2 2 2\n1 2 1\n"), 2),
         ("a.mtx", &format!("{MARKET}2 2 1\n0 1 1\n"), 3),
         ("a.mtx", &format!("{MARKET}2 2 1\n1 2\n"), 3),
+        ("a.mtx", &format!("{MARKET}2 2 1\n1,2,1\n"), 3),
+        ("a.mtx", &format!("{MARKET}2 2 1\n1 2 \"1\"\n"), 3),
+        ("a.tra", "dtmc\n0 1 1\n#N/A #N/A #N/A\n", 3),
+        ("a.tra", "dtmc\n0 0 0.333\n0 1 0.333\n0 2 0.333\n", 2),
         ("a.tra", "mdp\n0 0 1 1\n", 1),
         ("a.tra", "2 1 1\n0 0 1 1\n", 1),
         ("a.tra", "dtmc\n0 0 1 1\n", 2),
@@ -89,6 +94,31 @@ fn bad_lines_are_named() {
     ] {
         assert_eq!(refusal(read(name, text)).0, Some(line), "{text}");
     }
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    for (name, content, format) in [
+        ("a.mtx", &b"%%MatrixMarket matrix array complex general\n1 1\n1 0\n"[..], "complex"),
+        ("a.mtx", b"%%MatrixMarket vector array real general\n1\n1\n", "vector"),
+        ("a.tra", b"mdp\n0 0 1 1\n", "choices"),
+        ("a.tra", b"2 1\n0 1 [0.9,1]\n", "intervals"),
+        ("a.tra", b"STATES 2\nTRANSITIONS 1\n1 2 1\n", "MRMC"),
+        ("a.lab", b"0=\"init\"\n0: 0\n", "labels"),
+        ("a.json", br#"{"a": {"a": 1}}"#, "JSON object"),
+        ("a.XLSX", b"PK\x03\x04\xff", "workbook"),
+        ("a.npy", b"\x93NUMPY", "NumPy"),
+        ("a.tra.gz", b"\x1f\x8b", "compressed"),
+        ("a.pm", b"dtmc\nmodule die\nendmodule\n", "source"),
+    ] {
+        let problem = refusal(read(name, content)).1;
+        assert!(
+            matches!(problem, Problem::UnreadFormat(said) if said.contains(format)),
+            "{problem}"
+        );
+    }
+    assert_eq!(read("really-csv.xls", "0,1\n1,0\n").unwrap().state_count(), 2);
+    assert_eq!(read("a.txt", format!("{MARKET}2 2 2\n1 2 1\n2 1 1\n")).unwrap().state_count(), 2);
 }
 
 #[test]

@@ -37,13 +37,18 @@ const CHAIN: Reader = |path| read_chain(path).map(drop);
 const LABELS: Reader = |path| read_chain(path.with_extension("tra")).map(drop);
 const BOARD: Reader = |path| read_race_board(path).map(drop);
 
-const FILES: [(&str, &str, Reader); 10] = [
+const FILES: [(&str, &str, Reader); 15] = [
     ("jumps.csv", "Title\nfrom,to\n1,38\n16,6\n", |path| read_jumps(path).map(drop)),
     ("arrows.txt", "E SE E\nE E SW\n↑ → ←\n", |path| {
         read_arrow_board(path).map(|_: ArrowBoard| ())
     }),
     ("board.toml", "cells = 16\novershoot = 'bounce'\ndie = '2d3'\njumps = [[2, 7]]\n", BOARD),
     ("board.json", r#"{"cells": 16, "overshoot": "win", "jumps": [[2, 7]]}"#, BOARD),
+    ("board.json", r#"{"cells": 16.0, "overshoot": "win", "snakes": {"7": 2}}"#, BOARD),
+    ("jumps.txt", "Snakes\n16 6\nLadders\n1 38\n", |path| read_jumps(path).map(drop)),
+    ("totals.csv", "from,a,b,All\na,67,34,100\nb,0,100,100\nAll,67,134,200\n", CHAIN),
+    ("printed.txt", "     up down\n[1,] -0.5  0.5\n[2,]  2.0 -2.0\n", CHAIN),
+    ("rows.json", "[[0.75, 0.25],\n [1, 0]]", CHAIN),
     ("matrix.csv", ",a,b\na,1/2,0.5\nb,,1\n", CHAIN),
     ("edges.csv", "from,to,count\na,\"b, c\",3\n\"b, c\",a,1\n", CHAIN),
     ("a.mtx", "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 1\n", CHAIN),

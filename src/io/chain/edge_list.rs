@@ -1,113 +1,207 @@
 //! CSV with one move a row: from, to and a number.
 
 use std::collections::HashMap;
+use std::slice::from_ref;
 
 use foldhash::fast::RandomState;
 
-use super::Entries;
 use super::moves::Moves;
-use super::names::{Names, folded, unescaped};
+use super::names::{Names, folded, name_in};
+use super::reading::EXACT;
+use super::{Entries, totals};
 use crate::io::error::{Fault, Problem};
-use crate::io::number::is_number;
+use crate::io::heading::{End, Heading, completed};
+use crate::io::number::{is_number, is_text};
 use crate::io::table::{Row, Table};
 
-const FROM: &[&str] = &["from", "source", "origin", "start"];
-const TO: &[&str] = &["to", "target", "destination", "end"];
-
-/// Headings of the number's column, by preference, with what each says that the numbers are.
-const ENTRY: [(&[&str], Entries); 4] = [
-    (&["probability", "prob", "p", "chance"], Entries::Probabilities),
-    (&["weight", "count", "frequency", "freq", "n"], Entries::Weights),
-    (&["rate"], Entries::Rates),
-    (&["value"], Entries::Probabilities),
-];
+const HEADINGS: &str = "the headings from, to and one of probability, weight, count or rate";
 
 /// Where an edge list keeps what.
-pub(super) struct Layout {
+pub(super) struct Columns<'a> {
+    header: Option<Row<'a>>,
     first_line: usize,
     from: usize,
     to: usize,
-    entry: usize,
-    width: usize,
-    entries: Entries,
+    /// Each column that could hold the numbers, with what it says that they are.
+    entries: Vec<(usize, Entries)>,
 }
 
-impl Layout {
-    /// The layout that a table's first rows show, unless they are a matrix's.
-    pub fn of(top: &[Row]) -> Result<Option<Self>, Fault> {
-        let is_data = |row: &Row| {
-            !row.is_remark() && row.filled().count() >= 3 && row.filled().any(is_number)
-        };
-        let (above, data) = top.split_at(top.iter().position(is_data).unwrap_or(top.len()));
-        for header in above.iter().rev().filter_map(|row| row.as_header(3)) {
-            if let Some(layout) = Self::from_header(&header)? {
-                return Ok(Some(layout));
-            }
-        }
-        let Some(first) = data.first() else { return Ok(None) };
-        let is_name = |column| !first.cell(column).is_empty() && !is_number(first.cell(column));
-        if first.width() != 3 || !is_name(0) || !is_name(1) {
-            return Ok(None);
-        }
-        // What stands above may be a header in other words, but not a move with its number missing.
+impl<'a> Columns<'a> {
+    /// The columns of a table, unless it is a matrix.
+    pub fn of(table: &Table<'a>) -> Result<Option<Self>, Fault> {
+        let is_data = |row: &Row| row.is_data(3) && !says_from_and_to(row);
+        let (above, data) =
+            table.top.split_at(table.top.iter().take_while(|r| !is_data(r)).count());
+        // What stands above may be a header in other words, but not a move with its number spoiled.
         let is_state = |cell: &str| data.iter().any(|row| row.filled().any(|name| name == cell));
-        let is_move = |row: &&Row| !row.is_title() || row.filled().take(2).any(is_state);
-        let first_line = above.iter().find(is_move).unwrap_or(first).line;
-        let entries = Entries::Probabilities;
-        Ok(Some(Self { first_line, from: 0, to: 1, entry: 2, width: 3, entries }))
+        let is_move = |row: &Row| {
+            let words: Vec<&str> = row.line.text.split([' ', ',', ';', '\t']).collect();
+            !row.is_title()
+                || row.filled().take(2).any(is_state)
+                || is_state(words[0]) && words.last().is_some_and(|word| is_number(word))
+        };
+        let header = table.header(is_data);
+        let is_matrix =
+            |header: &Row| names_rows(header, data) && !data.iter().all(starts_with_names);
+        if let Some(header) = header.filter(|row| row.has_ends() || is_matrix(row) || !is_move(row))
+        {
+            let is_list = heads_list(&header, data, table.is_spaced());
+            return is_list.then(|| Self::under(header, data.first())).transpose();
+        }
+        // With no header the first row is two names and a number, which `state,a,1` is too.
+        let [first, below @ ..] = data else { return Ok(None) };
+        let is_named_row = |row: &Row| !is_text(row.cell(1)) && names_rows(first, from_ref(row));
+        let heads_matrix = !below.is_empty() && below.iter().all(is_named_row);
+        if first.width() != 3 || !starts_with_names(first) || heads_matrix {
+            return Ok(None);
+        }
+        let first_line = above.iter().find(|row| is_move(row)).unwrap_or(first).line.number;
+        let entries = vec![(2, Entries::Probabilities)];
+        Ok(Some(Self { header: None, first_line, from: 0, to: 1, entries }))
     }
 
-    fn from_header(header: &Row) -> Result<Option<Self>, Fault> {
-        let (Ok(Some(from)), Ok(Some(to))) = (header.column(FROM), header.column(TO)) else {
-            return Ok(None);
-        };
-        let (first_line, width) = (header.line + 1, header.width());
-        let layout = |entry, entries| Some(Self { first_line, from, to, entry, width, entries });
-        for (names, entries) in ENTRY {
-            if let Some(entry) = header.column(names)? {
-                return Ok(layout(entry, entries));
+    /// Known headings are obeyed, and the other columns take the parts that are left, in order.
+    fn under(header: Row<'a>, first: Option<&Row>) -> Result<Self, Fault> {
+        let (from, to) = (header.column(End::From)?, header.column(End::To)?);
+        let holds_number = |at: usize| first.is_none_or(|row| is_number(row.cell(at)));
+        let mut entries: Vec<(usize, Entries)> = (header.record.iter().enumerate())
+            .filter(|&(at, _)| Some(at) != from && Some(at) != to)
+            .filter_map(|(at, cell)| Some((at, entries_under(cell)?)))
+            .collect();
+        if entries.iter().any(|&(at, _)| holds_number(at)) {
+            entries.retain(|&(at, _)| first.is_none_or(|row| !is_text(row.cell(at))));
+        }
+        let others = (0..header.width()).filter(|&at| {
+            let is_taken = entries.iter().any(|&(entry, _)| entry == at);
+            !is_taken && !header.cell(at).is_empty() && (from.and(to).is_none() || holds_number(at))
+        });
+        let known = [from, to, entries.first().map(|&(at, _)| at)];
+        let [from, to, entry] =
+            completed(known, others).ok_or_else(|| header.line.is_not(HEADINGS))?;
+        if entries.is_empty() {
+            entries.push((entry, Entries::Probabilities));
+        }
+        Ok(Self { first_line: header.line.number + 1, header: Some(header), from, to, entries })
+    }
+
+    /// Reads the column of the kind that is `asked` for, or else all, which must give one chain.
+    pub fn parse(mut self, table: &Table, asked: Option<Entries>) -> Result<Moves, Fault> {
+        if self.entries.iter().any(|&(_, entries)| Some(entries) == asked) {
+            self.entries.retain(|&(_, entries)| Some(entries) == asked);
+        }
+        // Counts go first, since shares worked out from them have been rounded.
+        self.entries.sort_by_key(|&(_, entries)| entries != Entries::Weights);
+        let (column, entries) = self.entries[0];
+        let moves = self.moves(table, column, asked.unwrap_or(entries))?;
+        for &(rival, entries) in &self.entries[1..] {
+            if let Some(header) = &self.header
+                && !is_one_chain(&moves, &self.moves(table, rival, asked.unwrap_or(entries))?)
+            {
+                let [a, b] = [column, rival].map(|at| header.cell(at).to_owned());
+                return Err(header.line.fault(Problem::RivalEntries(a, b)));
             }
         }
-        // A matrix may well have states called start and end, but hardly from and to.
-        let is_plain = |column, word: &str| header.cell(column).eq_ignore_ascii_case(word);
-        match (is_plain(from, "from") && is_plain(to, "to"), width) {
-            (false, _) => Ok(None),
-            (true, 3) => Ok(layout(3 - from - to, Entries::Probabilities)),
-            (true, _) => Err(header.is_not("a column headed probability, weight or rate")),
+        if moves.entries == Some(Entries::Weights) {
+            totals::check_list(&moves)?;
         }
+        Ok(moves)
+    }
+
+    fn moves(&self, table: &Table, column: usize, entries: Entries) -> Result<Moves, Fault> {
+        let mut moves = Moves::list(0, entries);
+        let (mut rows, thousands) = (table.rows_from(self.first_line), table.thousands_mark());
+        let width = self.header.as_ref().map_or(3, Row::width);
+        let (mut mentions, mut from) = (Vec::<Mentions>::new(), 0);
+        while let Some(row) = rows.next()? {
+            row.check_width(width)?;
+            let from_name = name_in(row, self.from)?;
+            // Rows of one state tend to come together, which saves a look-up.
+            if moves.names.get(from) != Some(from_name) {
+                from = moves.names.number(from_name);
+            }
+            let to = moves.names.number(name_in(row, self.to)?);
+            moves.add(&row.line, from, to, row.line.real(row.cell(column), thousands)?)?;
+            let unmentioned = Mentions { line: row.line.number, left: false, entered: false };
+            mentions.resize(moves.names.len(), unmentioned);
+            mentions[from].left = true;
+            mentions[to].entered = true;
+        }
+        moves.states = moves.names.len();
+        check_spelling(&moves.names, &mentions)?;
+        if let Some(renumbered) = moves.names.sort_if_numeric() {
+            for m in &mut moves.list {
+                (m.from, m.to) = (renumbered[m.from as usize], renumbered[m.to as usize]);
+            }
+        }
+        Ok(moves)
     }
 }
 
-pub(super) fn parse(table: &Table, layout: &Layout) -> Result<Moves, Fault> {
-    let mut moves = Moves::new(0, layout.entries);
-    let mut rows = table.rows_from(layout.first_line);
-    let (mut mentions, mut from) = (Vec::<Mentions>::new(), 0);
-    while let Some(row) = rows.next()? {
-        row.check_width(layout.width)?;
-        let name = |column| match row.cell(column) {
-            "" => Err(row.fault(Problem::unexpected("a state's name", ""))),
-            cell => Ok(unescaped(cell)),
-        };
-        let from_name = name(layout.from)?;
-        // Rows of one state tend to come together, which saves a look-up.
-        if moves.names.get(from) != Some(from_name) {
-            from = moves.names.number(from_name);
-        }
-        let to = moves.names.number(name(layout.to)?);
-        moves.add(row, from, to, row.real(row.cell(layout.entry))?)?;
-        mentions
-            .resize(moves.names.len(), Mentions { line: row.line, left: false, entered: false });
-        mentions[from].left = true;
-        mentions[to].entered = true;
+/// A matrix may well have states called start and end, but hardly from and to.
+fn says_from_and_to(row: &Row) -> bool {
+    ["from", "to"].iter().all(|word| row.filled().any(|cell| cell.eq_ignore_ascii_case(word)))
+}
+
+/// Whether a header stands above moves, and does not name the columns of a matrix.
+fn heads_list(header: &Row, data: &[Row], is_spaced: bool) -> bool {
+    let has_two_names = |row: &Row| row.filled().filter(|cell| is_text(cell)).count() > 1;
+    let has_two_names = data.first().is_some_and(has_two_names);
+    if says_from_and_to(header) || has_two_names && header.has_ends() {
+        return true;
     }
-    moves.states = moves.names.len();
-    check_spelling(&moves.names, &mentions)?;
-    if let Some(renumbered) = moves.names.sort_if_numeric() {
-        for m in &mut moves.list {
-            (m.from, m.to) = (renumbered[m.from as usize], renumbered[m.to as usize]);
-        }
+    if names_rows(header, data) {
+        return false;
     }
-    Ok(moves)
+    let headings: Vec<&str> =
+        header.filled().filter(|cell| entries_under(cell).is_some()).collect();
+    let is_square = data.len() == header.width();
+    // Alone, `p` and `n` may be states, and among spaces a title may end in "counts".
+    let is_plain =
+        |cell: &&str| cell.len() > 1 && !(is_square && (is_spaced || headings.len() > 1));
+    let repeats_a_state = data.windows(2).any(|pair| pair[0].cell(0) == pair[1].cell(0));
+    has_two_names
+        || header.has_ends() && !headings.is_empty()
+        || headings.iter().any(is_plain)
+        || data.len() > header.width()
+            && repeats_a_state
+            && header.filled().any(|cell| Heading::of(cell).is_some())
+}
+
+/// Whether a row starts with the heading of another column, as in a matrix with names.
+fn names_rows(header: &Row, data: &[Row]) -> bool {
+    let starts = data
+        .iter()
+        .filter_map(|row| row.record.iter().enumerate().find(|(_, cell)| !cell.is_empty()));
+    starts.into_iter().any(|(at, name)| {
+        header.record.iter().skip(at + 1).any(|cell| folded(cell) == folded(name))
+    })
+}
+
+fn starts_with_names(row: &Row) -> bool {
+    is_text(row.cell(0)) && is_text(row.cell(1))
+}
+
+fn entries_under(heading: &str) -> Option<Entries> {
+    match Heading::of(heading)? {
+        Heading::Entries(entries) => Some(entries),
+        Heading::End(_) => None,
+    }
+}
+
+/// Whether two columns of one list give the same rates, or the same chances to within 1e-6.
+fn is_one_chain(a: &Moves, b: &Moves) -> bool {
+    let is_rates = |moves: &Moves| moves.entries == Some(Entries::Rates);
+    let shares = |moves: &Moves| -> Vec<(u32, u32, f64)> {
+        let mut totals = vec![0.0; moves.states];
+        moves.list.iter().for_each(|m| totals[m.from as usize] += m.entry);
+        let total = |from: u32| if is_rates(moves) { 1.0 } else { totals[from as usize] };
+        moves.list.iter().map(|m| (m.from, m.to, m.entry / total(m.from))).collect()
+    };
+    let tolerance = if is_rates(a) { 0.0 } else { EXACT };
+    is_rates(a) == is_rates(b)
+        && a.list.len() == b.list.len()
+        && (shares(a).into_iter().zip(shares(b)))
+            .all(|(a, b)| (a.0, a.1) == (b.0, b.1) && (a.2 - b.2).abs() <= tolerance)
 }
 
 /// Where a state is first named, and in which columns it ever is.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::names::Names;
+use super::{Reading, names::Names};
 use crate::io::FileError;
 use crate::markov::{Chain, LabelledChain, TransitionMatrix, forward_chain};
 
@@ -12,8 +12,8 @@ pub(super) type Labels = BTreeMap<String, Vec<usize>>;
 /// A chain from [`read_chain`](super::read_chain), with its file's state names and labels.
 ///
 /// States count from 0, also where Matrix Market counts from 1. Named states are numbered in the
-/// order in which the file brings them up or, if all names are whole numbers, in the order of
-/// those.
+/// order in which the file brings them up or, in an edge list whose names are all whole numbers,
+/// in the order of those.
 ///
 /// ```
 /// use boardmath::{io::read_chain, prelude::*};
@@ -32,6 +32,8 @@ pub struct ChainFile {
     /// Empty if the states are only numbered.
     pub(super) names: Names,
     pub(super) labels: Labels,
+    pub(super) reading: Reading,
+    pub(super) without_row: Vec<usize>,
 }
 
 impl ChainFile {
@@ -70,6 +72,26 @@ impl ChainFile {
     /// The labels of a `.lab` file, in alphabetical order.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.labels.keys().map(String::as_str)
+    }
+
+    /// How the file's numbers were read. [`Reading`] has an example.
+    pub fn reading(&self) -> Reading {
+        self.reading
+    }
+
+    /// The states whose row is missing or all 0, in ascending order. They stay put, which is right
+    /// for an end and a slip otherwise.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("part.csv");
+    /// std::fs::write(&path, ",good,failed\ngood,0.9,0.1\n")?;
+    /// let part = boardmath::io::read_chain(&path)?;
+    /// assert_eq!(part.states_without_row(), [part.state("failed")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn states_without_row(&self) -> &[usize] {
+        &self.without_row
     }
 
     /// The chain with each state's [`name`](Self::name) as its label.

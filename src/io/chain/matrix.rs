@@ -1,147 +1,122 @@
 //! CSV with one state a row and one a column, perhaps with their names.
 
-use std::collections::HashSet;
-
-use super::Entries;
+use super::axes::{Axis, Grid, counts_up};
+use super::frame::{Frame, indent};
 use super::moves::Moves;
-use super::names::{Names, unescaped};
+use super::names::{Names, name_in};
+use super::{Entries, Layout, Reading};
 use crate::io::error::{Fault, Problem};
+use crate::io::heading::{End, Heading};
 use crate::io::number::is_number;
 use crate::io::table::{Row, Table};
 
-pub(super) fn parse(table: &Table) -> Result<Moves, Fault> {
-    let (mut titles, mut body) = titles_and_body(table)?;
-    if is_numbered_header(&body) {
-        titles.push(body.remove(0));
-    }
-    let states = body.len();
-    let header = titles.pop_if(|row| is_header(row, states));
-    if header.is_none()
-        && let Some(mistyped) = titles.iter().find(|row| !row.is_title() || is_half_numbers(row))
+pub(super) fn parse(table: &Table, asked: Option<Entries>) -> Result<Moves, Fault> {
+    let frame = Frame::of(&table.top)?;
+    let grid = grid(table, &frame);
+    if let (None, [first, below @ ..]) = (frame.header, frame.body)
+        && first.filled().all(is_number)
+        && counts_up(first.filled())
     {
-        return Err(mistyping(mistyped));
+        return under_count(grid?, first, below, asked);
     }
+    grid.and_then(Grid::into_moves).map_err(|fault| frame.mistyped_header().unwrap_or(fault))
+}
 
-    // The table may stand some columns in from the left.
-    let indent = |row: &Row| row.cells().take_while(|cell| cell.is_empty()).count();
-    let margin = body.iter().chain(&header).map(indent).min().unwrap_or(0);
-    let columns = body.iter().map(Row::width).max().unwrap_or(0) - margin;
-    let starts_with_name = |row: &Row| !row.cell(margin).is_empty() && !is_number(row.cell(margin));
-    let has_row_names = body.iter().all(starts_with_name) || (header.is_some() && columns > states);
+fn grid(table: &Table, frame: &Frame) -> Result<Grid, Fault> {
+    let &Frame { header, margin, has_row_names, corner, .. } = frame;
     let first_column = margin + usize::from(has_row_names);
-    let columns = columns - usize::from(has_row_names);
-    let is_rectangle = body.windows(2).all(|pair| pair[0].width() == pair[1].width());
-    if header.is_none() && columns != states && is_rectangle {
-        return Err(Problem::NotSquare { rows: states, columns }.into());
-    }
-
-    let mut moves = Moves::new(states, Entries::Probabilities);
-    if let Some(header) = &header {
-        let corner = header.filled().count() - states;
-        moves.names = distinct(header.filled().skip(corner).map(|cell| (header, cell)))?;
-    }
-    let mut row_states: Vec<usize> = (0..states).collect();
-    if has_row_names {
-        let row_names = distinct(body.iter().map(|row| (row, row.cell(margin))))?;
-        // R heads the columns V1, V2, … whatever the rows are called.
-        if row_names.iter().all(|name| moves.names.find(name).is_none()) {
-            moves.names = row_names;
-        } else {
-            for ((row, name), state) in body.iter().zip(row_names.iter()).zip(&mut row_states) {
-                let unknown = || row.fault(Problem::unexpected("the name of a column", name));
-                *state = moves.names.find(name).ok_or_else(unknown)?;
-            }
+    let columns = columns(frame, first_column)?;
+    let expected = first_column + columns.len;
+    let (mut moves, mut rows) = (Moves::matrix(0), Axis::default());
+    let first_line = frame.body.first().map_or(usize::MAX, |row| row.line.number);
+    let (mut reader, thousands) = (table.rows_from(first_line), table.thousands_mark());
+    while let Some(row) = reader.next()? {
+        let line = &row.line;
+        let is_lone_name = has_row_names && row.width() == first_column;
+        if indent(row) < margin
+            || is_lone_name && columns.names.find(name_in(row, margin)?).is_none()
+        {
+            return Err(line.is_not("a row of numbers (or a comment after a #)"));
         }
-    }
-
-    for (row, from) in body.iter().zip(row_states) {
-        row.check_width(first_column + states)?;
-        // Under a header a blank is plainly a zero; without one the columns may have slipped.
-        if header.is_none() && row.width() < first_column + states {
-            let (expected, found) = (first_column + states, row.width());
-            return Err(row.fault(Problem::WrongCount { what: "cells", expected, found }));
+        // Under a header an empty cell is plainly 0. Without one, the columns may have slipped.
+        let found = if header.is_some() { row.record.len() } else { row.width() };
+        if found < expected && !is_lone_name {
+            return Err(line.fault(Problem::WrongCount { what: "cells", expected, found }));
         }
-        for (to, cell) in row.cells().skip(first_column).take(states).enumerate() {
+        row.check_width(expected)?;
+        if has_row_names {
+            add_name(&mut rows.names, row, margin)?;
+        }
+        for (to, cell) in row.record.iter().take(expected).skip(first_column).enumerate() {
             if !cell.is_empty() || header.is_none() {
-                moves.add(row, from, to, row.real(cell)?)?;
+                let entry = line.real(cell, thousands)?;
+                moves.digits.note(cell, entry);
+                moves.add(line, rows.len, to, entry)?;
             }
         }
+        rows.len += 1;
     }
-    Ok(moves)
-}
-
-/// The rows above the first row of numbers, and the rows from there on.
-fn titles_and_body(table: &Table) -> Result<(Vec<Row>, Vec<Row>), Fault> {
-    let mut titles = table.top()?;
-    titles.retain(|row| !row.is_remark());
-    let is_numbers = |row: &Row| row.filled().any(is_number) && row.filled().skip(1).all(is_number);
-    let Some(first) = titles.iter().position(is_numbers) else {
-        if let Some(mistyped) = titles.iter().find(|row| is_half_numbers(row)) {
-            return Err(mistyping(mistyped));
-        }
-        let last = titles.last().ok_or(Problem::Empty("chain"))?;
-        return Err(last.is_not("a row of numbers, or a move as from,to,probability"));
+    moves.layout = match Heading::of(corner).filter(|_| has_row_names) {
+        Some(Heading::End(End::From)) => Some(Layout::ByRows),
+        Some(Heading::End(End::To)) => Some(Layout::ByColumns),
+        _ => None,
     };
-    let mut rows = table.rows_from(titles[first].line);
-    titles.truncate(first);
-
-    let mut columns = titles.last().map_or(0, Row::width);
-    let mut body = Vec::new();
-    while let Some(row) = rows.next()? {
-        columns = columns.max(row.width());
-        body.push(row.clone());
-        if body.len() > columns + 1 {
-            let mut count = body.len();
-            while rows.next()?.is_some() {
-                count += 1;
-            }
-            return Err(Problem::NotSquare { rows: count, columns }.into());
-        }
-    }
-    Ok((titles, body))
+    let header_line = header.map(|header| header.line.number);
+    Ok(Grid { moves, rows, columns, header_line, has_corner: !corner.is_empty() })
 }
 
-fn is_half_numbers(row: &Row) -> bool {
-    2 * row.filled().filter(|cell| is_number(cell)).count() >= row.filled().count()
-}
-
-/// The fault of a row that is neither a title nor a row of numbers.
-fn mistyping(row: &Row) -> Fault {
-    let bad_cell = row.filled().skip(1).find_map(|cell| row.real(cell).err());
-    let bad_cell = bad_cell.filter(|_| is_half_numbers(row));
-    bad_cell.unwrap_or_else(|| row.is_not("a row of numbers (or a title after a #)"))
-}
-
-/// Whether the first row of numbers holds the states' names, as pandas writes them.
-fn is_numbered_header(body: &[Row]) -> bool {
-    let [first, rest @ ..] = body else { return false };
-    let has_corner = !is_number(first.cell(0));
-    let names = first.filled().skip_while(|cell| !is_number(cell));
-    let Some(names) = names.map(|cell| cell.parse().ok()).collect::<Option<Vec<i64>>>() else {
-        return false;
-    };
-    let counts_up = [0, 1].into_iter().any(|start| (start..).zip(&names).all(|(a, &b)| a == b));
-    let headings: HashSet<&str> = first.filled().collect();
-    let heads_rows = rest.iter().all(|row| headings.contains(row.cell(0)));
-    names.len() == rest.len() && if has_corner { heads_rows } else { counts_up }
-}
-
-/// Whether a row names each state, perhaps after a corner cell, and is no mistyped row of numbers.
-fn is_header(row: &Row, states: usize) -> bool {
-    let is_fraction = |cell: &str| is_number(cell) && cell.parse::<i64>().is_err();
-    let has_corner = row.filled().count() == states + 1 && !is_number(row.cell(0));
-    (row.filled().count() == states || has_corner) && !row.filled().any(is_fraction)
-}
-
-fn distinct<'a>(cells: impl Iterator<Item = (&'a Row, &'a str)>) -> Result<Names, Fault> {
+fn columns(frame: &Frame, first_column: usize) -> Result<Axis, Fault> {
     let mut names = Names::default();
-    for (row, cell) in cells {
-        if cell.is_empty() {
-            return Err(row.fault(Problem::unexpected("a state's name", cell)));
-        }
-        if !names.add(unescaped(cell)) {
-            return Err(row.fault(Problem::RepeatedName(cell.into())));
-        }
+    let Some(header) = frame.header else {
+        // The usual width, so that the odd row gets the blame.
+        let mut widths: Vec<usize> = frame.body.iter().map(Row::width).collect();
+        widths.sort_unstable();
+        return Ok(Axis { names, len: widths[widths.len() / 2] - first_column });
+    };
+    (frame.first_heading..header.width()).try_for_each(|at| add_name(&mut names, header, at))?;
+    Ok(Axis { len: names.len(), names })
+}
+
+fn add_name(names: &mut Names, row: &Row, column: usize) -> Result<(), Fault> {
+    if names.add(name_in(row, column)?) {
+        return Ok(());
     }
-    Ok(names)
+    Err(row.line.fault(Problem::RepeatedName(row.cell(column).into())))
+}
+
+/// Bare numbers whose `first` row counts up, as the header that pandas writes does. It is one only
+/// if it is unlike the rows `below`: they sum as a chain's do, or are all written with points.
+fn under_count(
+    grid: Grid,
+    first: &Row,
+    below: &[Row],
+    asked: Option<Entries>,
+) -> Result<Moves, Fault> {
+    const EXPECTED: &str = "a row like the others, or a header with a row for each of its states \
+                            (to settle it, name the rows and the columns)";
+    let (rows, columns) = (grid.rows.len, grid.columns.len);
+    let mut rest = grid.moves.clone();
+    rest.list.retain(|m| m.from > 0);
+    rest.list.iter_mut().for_each(|m| m.from -= 1);
+    (rest.states, rest.layout) = (rows.max(columns), (rows <= columns).then_some(Layout::ByRows));
+
+    let is_probabilities = columns == 1 || first.filled().eq(["0", "1"]);
+    let sums_unlike =
+        !is_probabilities && !rest.list.is_empty() && Reading::of(&rest, None).is_ok();
+    let has_points = below.iter().all(|row| row.filled().all(|cell| cell.parse::<i64>().is_err()));
+    if rows == columns + 1 && (sums_unlike || has_points) {
+        (rest.states, rest.names) = (columns, first.filled().collect());
+        return Ok(rest);
+    }
+    if rows == columns + 1 || rows <= columns && sums_unlike {
+        return Err(first.line.is_not(EXPECTED));
+    }
+    let moves = grid.into_moves()?;
+    match Reading::of(&moves, asked) {
+        // The advice to read it as weights would be wrong for a header.
+        Err(Fault { problem: Problem::RowSum { .. }, .. }) if !is_probabilities => {
+            Err(first.line.is_not(EXPECTED))
+        }
+        _ => Ok(moves),
+    }
 }

@@ -3,9 +3,10 @@
 use super::Entries;
 use super::moves::{Moves, check_count};
 use crate::io::error::{Fault, Problem};
-use crate::io::table::{Row, Rows, Table};
+use crate::io::line::{Line, lines};
 
-pub(super) const BANNER: [&str; 5] = ["%%MatrixMarket", "matrix", "coordinate", "real", "general"];
+/// The first word of every such file.
+pub(super) const MAGIC: &str = "%%MatrixMarket";
 
 /// What the banner says of the entries.
 struct Kind {
@@ -17,39 +18,37 @@ struct Kind {
     is_symmetric: bool,
 }
 
-pub(super) fn parse(table: &Table) -> Result<Moves, Fault> {
-    let mut rows = table.rows();
-    let kind = banner(&mut rows)?;
-    let header = loop {
-        let row = rows.next()?.ok_or(Problem::Empty("matrix"))?;
-        if !row.cell(0).starts_with('%') {
-            break row.clone();
-        }
-    };
+pub(super) fn parse(text: &str) -> Result<Moves, Fault> {
+    let mut lines = lines(text);
+    let kind = banner(&mut lines)?;
+    let mut lines = lines.filter(|line| !line.text.starts_with('%') && !line.is_comment());
+    let header = lines.next().ok_or(Problem::Empty("matrix"))?;
     let (states, expected) = size(&header, &kind)?;
-    let entries = if kind.is_pattern { Entries::Weights } else { Entries::Probabilities };
-    let mut moves = Moves { first: 1, ..Moves::new(states, entries) };
+    let mut moves = Moves::matrix(states);
+    (moves.first, moves.entries) = (1, kind.is_pattern.then_some(Entries::Weights));
 
     let top_of = |column| if kind.is_symmetric { column } else { 0 };
     let mut places = (0..states).flat_map(|to| (top_of(to)..states).map(move |from| (from, to)));
     let mut found = 0;
-    while let Some(row) = rows.next()? {
+    for line in lines {
         found += 1;
-        let mut cells = row.filled();
-        let mut cell = || cells.next().unwrap_or_default();
+        let mut words = line.words();
+        let mut word = || words.next().unwrap_or_default();
         let place = if kind.is_array {
             places.next()
         } else {
-            Some((moves.numbered(row, cell())?, moves.numbered(row, cell())?))
+            Some((moves.numbered(&line, word())?, moves.numbered(&line, word())?))
         };
-        let entry = if kind.is_pattern { 1.0 } else { row.real(cell())? };
-        if !cell().is_empty() {
-            return Err(row.is_not("one entry on the line"));
+        let written = if kind.is_pattern { "1" } else { word() };
+        let entry = line.real(written, Some(','))?;
+        moves.digits.note(written, entry);
+        if !word().is_empty() {
+            return Err(line.is_not("one entry on the line"));
         }
         if let Some((from, to)) = place {
-            moves.add(row, from, to, entry)?;
+            moves.add(&line, from, to, entry)?;
             if kind.is_symmetric && from != to {
-                moves.add(row, to, from, entry)?;
+                moves.add(&line, to, from, entry)?;
             }
         }
     }
@@ -57,35 +56,35 @@ pub(super) fn parse(table: &Table) -> Result<Moves, Fault> {
     Ok(moves)
 }
 
-fn banner(rows: &mut Rows) -> Result<Kind, Fault> {
+fn banner<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Kind, Fault> {
     const EXPECTED: &str = "%%MatrixMarket matrix, then coordinate or array; real, integer or \
-                            pattern; and general or symmetric";
-    loop {
-        let row = rows.next_with_remarks()?.ok_or(Problem::Empty("%%MatrixMarket line"))?;
-        let words: Vec<String> = row.words().map(str::to_lowercase).collect();
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        match words[..] {
-            [
-                "%%matrixmarket" | "%matrixmarket",
-                "matrix",
-                layout @ ("coordinate" | "array"),
-                field @ ("real" | "double" | "integer" | "pattern"),
-                symmetry @ ("general" | "symmetric"),
-            ] => {
-                return Ok(Kind {
-                    is_array: layout == "array",
-                    is_pattern: field == "pattern",
-                    is_symmetric: symmetry == "symmetric",
-                });
-            }
-            [first, ..] if row.is_title() && !first.ends_with("%matrixmarket") => {}
-            _ => return Err(row.is_not(EXPECTED)),
-        }
+                            pattern; and general or symmetric, parted by spaces";
+    let is_banner = |line: &Line| line.text.to_lowercase().contains("%matrixmarket");
+    let line = lines.find(|line| is_banner(line) || !line.is_title());
+    let line = line.ok_or(Problem::Empty("%%MatrixMarket line"))?;
+    let text = line.text.to_lowercase();
+    let unread = |format| Err(line.fault(Problem::UnreadFormat(format)));
+    match text.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+        [
+            "%%matrixmarket" | "%matrixmarket",
+            "matrix",
+            layout @ ("coordinate" | "array"),
+            field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
+            symmetry @ ("general" | "symmetric"),
+        ] => Ok(Kind {
+            is_array: layout == "array",
+            is_pattern: field == "pattern",
+            is_symmetric: symmetry == "symmetric",
+        }),
+        [_, "vector", ..] => unread("a Matrix Market vector"),
+        [_, _, _, "complex", _] => unread("a complex matrix"),
+        [_, _, _, _, "skew-symmetric"] => unread("a skew-symmetric matrix"),
+        _ => Err(line.is_not(EXPECTED)),
     }
 }
 
 /// How many states there are, and how many entries follow.
-fn size(header: &Row, kind: &Kind) -> Result<(usize, usize), Fault> {
+fn size(header: &Line, kind: &Kind) -> Result<(usize, usize), Fault> {
     let counts = header.words().map(|word| header.whole(word)).collect::<Result<Vec<_>, _>>()?;
     let (rows, columns, entries) = match (kind.is_array, &counts[..]) {
         (false, &[rows, columns, entries]) => (rows, columns, entries),

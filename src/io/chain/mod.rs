@@ -1,17 +1,23 @@
 //! Markov chains in files.
 
+mod axes;
 mod edge_list;
 mod explicit;
 mod file;
+mod frame;
+mod json;
 mod matrix;
 mod matrix_market;
 mod moves;
 mod names;
+mod reading;
+mod totals;
 mod write;
 
 use std::path::Path;
 
-use super::error::{Fault, FileError};
+use super::error::{Fault, FileError, Problem};
+use super::line::lines;
 use super::table::Table;
 use super::text::{extension, read_with};
 use crate::markov::Chain;
@@ -19,16 +25,17 @@ use moves::Moves;
 
 pub use file::ChainFile;
 pub use moves::MAX_UNUSED_STATES;
+pub use reading::{Layout, Reading};
 pub use write::{write_edge_list, write_matrix};
 
 /// What the numbers in a chain's file are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Entries {
-    /// Each state's sum to 1, within 1e-6.
+    /// Each state's sum to 1: within 1e-6 or, in a matrix, as nearly as its rounding allows.
     Probabilities,
     /// Counts or other weights: a move's chance is its share of its state's total.
     Weights,
-    /// Rates of a continuous-time chain. The diagonal is ignored.
+    /// Rates of a continuous-time chain. A generator's diagonal only shows which way it runs.
     Rates,
 }
 
@@ -38,10 +45,13 @@ pub enum Entries {
 /// |---|---|
 /// | `.mtx` | Matrix Market |
 /// | `.tra` | explicit transitions of PRISM or Storm, with the labels of a `.lab` file beside it |
+/// | `.json` | a matrix, as an array of rows |
 /// | any other | CSV: a matrix, with or without state names, or an edge list |
 ///
 /// The entries are probabilities unless the file says otherwise, by a column headed `weight`,
-/// `count` or `rate`, the model type `ctmc`, or the Matrix Market field `pattern`.
+/// `count` or `rate`, a negative diagonal, the model type `ctmc`, or the Matrix Market field
+/// `pattern`. A matrix may be rounded, in per cent or by columns: the [guide](crate::guide::files)
+/// has the rules, and [`ChainFile::reading`] says which applied.
 ///
 /// ```
 /// use boardmath::{io::read_chain, prelude::*};
@@ -62,7 +72,8 @@ pub fn read_chain(path: impl AsRef<Path>) -> Result<ChainFile, FileError> {
     read(path.as_ref(), None)
 }
 
-/// Like [`read_chain`], taking the numbers as `entries` whatever the file says.
+/// Like [`read_chain`], taking the numbers as `entries` whatever the file says. Of several
+/// columns in an edge list, it takes the one that is headed so.
 ///
 /// ```
 /// use boardmath::io::{Entries, read_chain_as};
@@ -82,30 +93,59 @@ pub fn read_chain_as(path: impl AsRef<Path>, entries: Entries) -> Result<ChainFi
     read(path.as_ref(), Some(entries))
 }
 
-fn read(path: &Path, entries: Option<Entries>) -> Result<ChainFile, FileError> {
+fn read(path: &Path, asked: Option<Entries>) -> Result<ChainFile, FileError> {
     let extension = extension(path);
-    let parse = match extension.as_str() {
-        "mtx" => matrix_market::parse,
-        "tra" => explicit::parse_transitions,
-        _ => parse_csv,
-    };
-    let moves = read_with(path, |text| parse(&Table::new(text)))?;
-    let mut chain = moves.into_chain(entries).map_err(|fault| fault.in_file(path))?;
+    let moves = match extension.as_str() {
+        "mtx" => read_with(path, matrix_market::parse),
+        "json" => read_with(path, json::parse),
+        "tra" => read_with(path, explicit::parse_transitions),
+        "lab" | "sta" | "srew" | "trew" => {
+            let format = "a model's labels, states or rewards without its .tra file";
+            Err(Fault::from(Problem::UnreadFormat(format)).in_file(path))
+        }
+        _ => read_with(path, |text| parse_any_text(text, asked)),
+    }?;
+    let mut chain = moves.into_chain(asked).map_err(|fault| fault.in_file(path))?;
 
     let mut beside = ["lab", "LAB"].into_iter().map(|ending| path.with_extension(ending));
     if extension == "tra"
         && let Some(labels) = beside.find(|labels| labels.exists())
     {
         let states = chain.state_count();
-        chain.labels =
-            read_with(&labels, |text| explicit::parse_labels(&Table::new(text), states))?;
+        chain.labels = read_with(&labels, |text| explicit::parse_labels(text, states))?;
     }
     Ok(chain)
 }
 
-fn parse_csv(table: &Table) -> Result<Moves, Fault> {
-    match edge_list::Layout::of(&table.top()?)? {
-        Some(layout) => edge_list::parse(table, &layout),
-        None => matrix::parse(table),
+/// Parses a table, unless the text starts as only another format does.
+fn parse_any_text(text: &str, asked: Option<Entries>) -> Result<Moves, Fault> {
+    let start = text.trim_start();
+    if start.starts_with(matrix_market::MAGIC) {
+        return matrix_market::parse(text);
     }
+    if start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('[')) {
+        return json::parse(text);
+    }
+    let table = Table::new(text)?;
+    let moves = match edge_list::Columns::of(&table)? {
+        Some(columns) => columns.parse(&table, asked),
+        None => matrix::parse(&table, asked),
+    }?;
+    check_comments(&table, &moves)?;
+    Ok(moves)
+}
+
+/// Refuses a comment that starts with a state's name, such as `# 1`: it is that state's row.
+fn check_comments(table: &Table, moves: &Moves) -> Result<(), Fault> {
+    if !moves.names.iter().any(|name| name.starts_with("# ")) {
+        return Ok(());
+    }
+    for line in lines(table.text).filter(|line| line.is_comment()) {
+        if let Some((name, _)) = line.text.split_once(char::from(table.separator))
+            && moves.names.find(name.trim()).is_some()
+        {
+            return Err(line.is_not("quotes around a name that starts like a comment"));
+        }
+    }
+    Ok(())
 }

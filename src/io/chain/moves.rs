@@ -1,15 +1,18 @@
 //! The moves that any format's parser found, and their way into a validated chain.
 
 use super::file::{ChainFile, Labels};
-use super::{Entries, names::Names};
+use super::{Entries, Layout, Reading, names::Names};
 use crate::io::error::{Fault, Problem};
-use crate::io::table::Row;
-use crate::markov::{MAX_STATES, MarkovError, TransitionMatrix};
+use crate::io::line::Line;
+use crate::io::number::Digits;
+use crate::markov::{MAX_STATES, TransitionMatrix};
 
 /// The most states that a file may claim beyond those that its moves could mention. It keeps a few
 /// bytes of header from allocating gigabytes.
 pub const MAX_UNUSED_STATES: usize = 1_000_000;
 
+/// An entry that is not 0. In a matrix, `from` is its row and `to` its column.
+#[derive(Clone, Copy)]
 pub(super) struct Move {
     pub from: u32,
     pub to: u32,
@@ -17,6 +20,16 @@ pub(super) struct Move {
     pub line: usize,
 }
 
+impl Move {
+    /// The state that the move leaves, and the one that it enters.
+    #[inline]
+    pub fn ends(&self, layout: Layout) -> (usize, usize) {
+        let (from, to) = (self.from as usize, self.to as usize);
+        if layout == Layout::ByColumns { (to, from) } else { (from, to) }
+    }
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Moves {
     pub list: Vec<Move>,
     pub states: usize,
@@ -24,87 +37,108 @@ pub(super) struct Moves {
     pub names: Names,
     /// The number that the format gives its first state.
     pub first: usize,
-    /// What the file says that its numbers are.
-    pub entries: Entries,
+    /// What the file says that its numbers are, if it does.
+    pub entries: Option<Entries>,
+    /// Where the file says that a state's moves stand, if it does.
+    pub layout: Option<Layout>,
+    /// How finely a matrix is written.
+    pub digits: Digits,
+    pub had_totals: bool,
+    /// How many entries of 0 the list leaves out.
+    zeros: usize,
+    has_negative_zero: bool,
 }
 
 impl Moves {
-    pub fn new(states: usize, entries: Entries) -> Self {
-        Self { list: Vec::new(), states, names: Names::default(), first: 0, entries }
+    pub fn list(states: usize, entries: Entries) -> Self {
+        Self { entries: Some(entries), layout: Some(Layout::List), ..Self::matrix(states) }
     }
 
-    /// The state that a cell gives by its number.
-    #[inline]
-    pub fn numbered(&self, row: &Row, cell: &str) -> Result<usize, Fault> {
-        numbered_state(row, cell, self.first, self.states)
+    pub fn matrix(states: usize) -> Self {
+        Self { states, ..Self::default() }
     }
 
-    /// Adds a move, unless its entry is 0.
+    /// The state that a word gives by its number.
     #[inline]
-    pub fn add(&mut self, row: &Row, from: usize, to: usize, entry: f64) -> Result<(), Fault> {
+    pub fn numbered(&self, line: &Line, word: &str) -> Result<usize, Fault> {
+        numbered_state(line, word, self.first, self.states)
+    }
+
+    #[inline]
+    pub fn add(&mut self, line: &Line, from: usize, to: usize, entry: f64) -> Result<(), Fault> {
         if from.max(to) >= MAX_STATES {
-            return Err(row.fault(Problem::TooLarge { what: "states", limit: MAX_STATES as u64 }));
+            return Err(line.fault(Problem::TooLarge { what: "states", limit: MAX_STATES as u64 }));
         }
-        if entry != 0.0 {
-            self.list.push(Move { from: from as u32, to: to as u32, entry, line: row.line });
+        if entry == 0.0 {
+            self.zeros += 1;
+            self.has_negative_zero |= entry.is_sign_negative();
+        } else {
+            self.list.push(Move { from: from as u32, to: to as u32, entry, line: line.number });
         }
         Ok(())
     }
 
-    pub fn into_chain(self, entries: Option<Entries>) -> Result<ChainFile, Fault> {
+    /// Whether the diagonal is a generator's. With no rates at all, it shows that by `-0`.
+    pub fn has_negative_diagonal(&self) -> bool {
+        self.list.iter().any(|m| m.entry < 0.0 && m.from == m.to)
+            || self.list.is_empty() && self.has_negative_zero
+    }
+
+    pub fn check_signs(&self, entries: Entries) -> Result<(), Fault> {
+        let is_bad = |m: &&Move| m.entry < 0.0 && (m.from != m.to || entries != Entries::Rates);
+        self.list.iter().find(is_bad).map_or(Ok(()), |m| {
+            let (from, to) = (self.name(m.from as usize), self.name(m.to as usize));
+            Err(Problem::NegativeEntry { from, to, entry: m.entry }.on_line(m.line))
+        })
+    }
+
+    /// A state as the file calls it, for a message.
+    pub fn name(&self, state: usize) -> String {
+        match self.names.get(state) {
+            Some(name) => format!("{name:?}"),
+            None => (state + self.first).to_string(),
+        }
+    }
+
+    pub fn into_chain(self, asked: Option<Entries>) -> Result<ChainFile, Fault> {
         if self.states == 0 {
             return Err(Problem::Empty("states").into());
         }
-        if self.states.saturating_sub(2 * self.list.len()) > MAX_UNUSED_STATES {
+        if self.states.saturating_sub(2 * (self.list.len() + self.zeros)) > MAX_UNUSED_STATES {
             let (what, limit) = ("states that no move mentions", MAX_UNUSED_STATES as u64);
             return Err(Problem::TooLarge { what, limit }.into());
         }
-        let triplets = self.list.iter().map(|m| (m.from as usize, m.to as usize, m.entry));
-        let built = match entries.unwrap_or(self.entries) {
-            Entries::Probabilities => TransitionMatrix::from_triplets(self.states, triplets),
-            Entries::Weights => TransitionMatrix::from_weights(self.states, triplets),
+        let reading = Reading::of(&self, asked)?;
+        let mut has_row = vec![false; self.states];
+        let triplets = self.list.iter().map(|m| {
+            let (from, to) = m.ends(reading.layout);
+            has_row[from] = true;
+            (from, to, m.entry)
+        });
+        let matrix = match reading.entries {
             Entries::Rates => TransitionMatrix::from_rates(self.states, triplets),
-        };
-        let matrix = built.map_err(|error| self.located(error))?;
-        Ok(ChainFile { matrix, names: self.names, labels: Labels::new() })
-    }
-
-    /// The matrix's complaint in the file's own terms.
-    fn located(&self, error: MarkovError) -> Fault {
-        let name = |state: usize| match self.names.get(state) {
-            Some(name) => format!("{name:?}"),
-            None => (state + self.first).to_string(),
-        };
-        let moves_of = |state: usize| self.list.iter().filter(move |m| m.from as usize == state);
-        let (culprit, problem) = match error {
-            MarkovError::RowSum { row, sum } => {
-                (moves_of(row).next(), Problem::RowSum { state: name(row), sum })
-            }
-            MarkovError::BadWeight { from, to, weight } => (
-                moves_of(from).find(|m| m.to as usize == to && m.entry == weight),
-                Problem::NegativeEntry { from: name(from), to: name(to), entry: weight },
-            ),
-            other => return other.into(),
-        };
-        Fault { line: culprit.map(|m| m.line), problem }
+            _ => TransitionMatrix::from_weights(self.states, triplets),
+        }?;
+        let without_row = (0..self.states).filter(|&state| !has_row[state]).collect();
+        Ok(ChainFile { matrix, names: self.names, labels: Labels::new(), reading, without_row })
     }
 }
 
-/// The state, counted from 0, that a cell gives by a number counted from `first`.
+/// The state, counted from 0, that a word gives by a number counted from `first`.
 #[inline]
 pub(super) fn numbered_state(
-    row: &Row,
-    cell: &str,
+    line: &Line,
+    word: &str,
     first: usize,
     states: usize,
 ) -> Result<usize, Fault> {
-    let state = row.whole(cell)?;
+    let state = line.whole(word)?;
     let index = state.checked_sub(first).filter(|&index| index < states);
-    index.ok_or_else(|| row.fault(Problem::NoSuchState { state, states, first }))
+    index.ok_or_else(|| line.fault(Problem::NoSuchState { state, states, first }))
 }
 
 /// Holds a file to the number of entries that its header states.
-pub(super) fn check_count(header: &Row, expected: usize, found: usize) -> Result<(), Fault> {
+pub(super) fn check_count(header: &Line, expected: usize, found: usize) -> Result<(), Fault> {
     if expected == found {
         return Ok(());
     }

@@ -4,17 +4,15 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use super::matrix_market::BANNER;
-use super::names::{Names, escaped, folded};
+use super::matrix_market::MAGIC;
+use super::names::{Names, cell_for, folded};
 use crate::io::error::{Fault, FileError, Problem};
-use crate::io::table::TableWriter;
 use crate::io::text::{extension, write_with};
 use crate::markov::{Chain, Clock, MAX_DENSE_STATES, TransitionMatrix, distinct_moves, matrix_of};
 
 /// Writes a chain's probabilities, or its rates, as Matrix Market (`.mtx`) or as CSV (`.csv`).
 ///
-/// Neither format can say that its numbers are rates: read those back with
-/// [`read_chain_as`](super::read_chain_as).
+/// Rates are written as a generator, whose negative diagonal marks them as rates.
 ///
 /// ```
 /// use boardmath::{io::write_matrix, prelude::*};
@@ -45,7 +43,7 @@ pub fn write_matrix(path: impl AsRef<Path>, chain: &impl Chain) -> Result<(), Fi
 /// Writes a chain as CSV, one move a row, calling each state by its `name`.
 ///
 /// A name that a spreadsheet would run as a formula gets an apostrophe in front, which reading
-/// takes off again.
+/// takes off again. One in which it could find a formula, such as `a;=1+1`, is put in quotes.
 ///
 /// ```
 /// use boardmath::{io::write_edge_list, prelude::*};
@@ -59,8 +57,8 @@ pub fn write_matrix(path: impl AsRef<Path>, chain: &impl Chain) -> Result<(), Fi
 /// ```
 ///
 /// # Errors
-/// If the chain is malformed, a name is empty, used twice or has spaces around it, or the file
-/// cannot be written.
+/// If the chain is malformed, a name is empty, used twice (as by `2` and `2.0`) or has spaces
+/// around it, or the file cannot be written.
 pub fn write_edge_list<N: Display>(
     path: impl AsRef<Path>,
     chain: &impl Chain,
@@ -78,7 +76,7 @@ pub fn write_edge_list<N: Display>(
                 return Err(Problem::RepeatedName(name).into());
             }
         }
-        let cells: Vec<_> = names.iter().map(escaped).collect();
+        let cells: Vec<_> = names.iter().map(cell_for).collect();
         let mut table = TableWriter::new(b',');
         let is_rates = matrix.clock() == Clock::Rates;
         table.row(("from", "to", if is_rates { "rate" } else { "probability" }));
@@ -116,12 +114,12 @@ fn seems_misspelt(matrix: &TransitionMatrix, names: &Names) -> Vec<bool> {
 
 fn matrix_market(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
     let states = matrix.state_count();
-    let count = (0..states).map(|from| Ok(entries(matrix, from)?.len()));
+    let count = (0..states).map(|from| Ok(matrix_row(matrix, from)?.len()));
     let mut table = TableWriter::new(b' ');
-    table.row(BANNER);
+    table.row([MAGIC, "matrix", "coordinate", "real", "general"]);
     table.row((states, states, count.sum::<Result<usize, Fault>>()?));
     for from in 0..states {
-        for (to, entry) in entries(matrix, from)? {
+        for (to, entry) in matrix_row(matrix, from)? {
             table.row((from + 1, to + 1, entry));
         }
     }
@@ -132,12 +130,23 @@ fn dense_csv(matrix: &TransitionMatrix) -> Result<Vec<u8>, Fault> {
     let mut table = TableWriter::new(b',');
     for from in 0..matrix.state_count() {
         let mut row = vec![0.0; matrix.state_count()];
-        for (to, entry) in entries(matrix, from)? {
+        for (to, entry) in matrix_row(matrix, from)? {
             row[to] = entry;
         }
         table.row(row);
     }
     Ok(table.finish())
+}
+
+/// A state's probabilities, or its row of the generator. With no rates, the diagonal is `-0.0`.
+fn matrix_row(matrix: &TransitionMatrix, state: usize) -> Result<Vec<(usize, f64)>, Fault> {
+    let mut row = entries(matrix, state)?;
+    if matrix.clock() == Clock::Rates {
+        row.retain(|&(to, _)| to != state);
+        let leaving = row.iter().fold(0.0, |sum, &(_, rate)| sum + rate);
+        row.insert(row.partition_point(|&(to, _)| to < state), (state, -leaving));
+    }
+    Ok(row)
 }
 
 /// A state's probabilities or rates, one for each next state, in order. A state that stays put has
@@ -158,4 +167,24 @@ fn entries(matrix: &TransitionMatrix, state: usize) -> Result<Vec<(usize, f64)>,
         *entry = probability;
     }
     Ok(if entries.is_empty() { vec![(state, 1.0)] } else { entries })
+}
+
+/// Rows on their way to a file. Names come with their quotes, from [`cell_for`].
+struct TableWriter(csv::Writer<Vec<u8>>);
+
+impl TableWriter {
+    fn new(separator: u8) -> Self {
+        let mut builder = csv::WriterBuilder::new();
+        builder.flexible(true).delimiter(separator).quote_style(csv::QuoteStyle::Never);
+        Self(builder.from_writer(Vec::new()))
+    }
+
+    /// Adds a tuple or a slice of text and numbers.
+    fn row(&mut self, cells: impl serde::Serialize) {
+        self.0.serialize(cells).expect("flat rows always serialise into memory");
+    }
+
+    fn finish(self) -> Vec<u8> {
+        self.0.into_inner().expect("flushing into memory cannot fail")
+    }
 }

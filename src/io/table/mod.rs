@@ -1,160 +1,152 @@
-//! The one reader of rows and cells, behind every line-based format.
+//! Rows and cells, as spreadsheets and people write them.
 
+mod header;
 mod row;
-mod writer;
 
-use std::borrow::Cow;
-
-use csv::StringRecord;
+use csv_core::ReadFieldResult;
 
 use super::error::{Fault, Problem};
+use super::line::Line;
 
 pub(super) use row::Row;
-pub(super) use writer::TableWriter;
-
-/// How many rows from the top a header is looked for, and from the bottom the separator.
-const SAMPLE_ROWS: usize = 100;
 
 /// Text whose cells are parted by tabs, semicolons, commas or spaces.
 pub(super) struct Table<'a> {
-    text: Cow<'a, str>,
-    separator: char,
-    /// The mark that may part thousands, unless both are plainly decimal marks.
-    thousands: Option<char>,
-    has_quotes: bool,
+    pub text: &'a str,
+    pub separator: u8,
+    /// The first rows, from which the layout is told.
+    pub top: Vec<Row<'a>>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let separator = separator_of(text);
-        let has_quotes = text.contains('"');
-        let mut text = Cow::Borrowed(text);
-        if separator == ' ' && text.contains('\t') {
-            text = text.replace('\t', " ").into();
-        } else if has_quotes && text.contains(&format!("{separator} ")) {
-            text = without_spaces_before_quotes(&text, separator).into();
-        }
-        // Semicolons part cells where the comma is the decimal mark, and the point parts thousands.
-        let thousands = match separator {
-            ';' if text.contains(";0.") || text.contains("; 0.") => None,
-            ';' => Some('.'),
-            _ => Some(','),
+    /// The separator is the mark that fits the header and most rows under it, or else a space.
+    pub fn new(text: &'a str) -> Result<Self, Fault> {
+        // Of equals the first wins: among tabs or semicolons, a comma is a decimal mark.
+        let marked = [b'\t', b';', b','].map(|mark| Self::sample(text, mark));
+        let marked = marked.into_iter().filter(|(table, _)| table.count(|row| row.width() > 1) > 0);
+        let misfits = |table: &Self| table.count(|row| !row.is_data(2) && row.width() < 3);
+        let spaced = Self::sample(text, b' ');
+        // Spaces also follow marks and stand in titles, so they must part far more data.
+        let data = |table: &Self| table.count(|row| row.is_data(2));
+        let (table, read) = match marked.min_by_key(|(table, _)| misfits(table)) {
+            Some(marked) if 2 * data(&marked.0) >= data(&spaced.0) => marked,
+            _ => spaced,
         };
-        Self { text, separator, thousands, has_quotes }
+        read.map(|()| table)
     }
 
-    /// The rows that hold anything.
-    pub fn rows(&self) -> Rows<'_> {
-        let reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(self.separator as u8)
-            .from_reader(self.text.as_bytes());
-        let Self { separator, thousands, .. } = *self;
-        let row = Row { line: 0, record: StringRecord::new(), separator, thousands };
-        Rows { table: self, reader, row, first_line: 1 }
-    }
-
-    /// The rows from a line on.
-    pub fn rows_from(&self, first_line: usize) -> Rows<'_> {
-        Rows { first_line, ..self.rows() }
-    }
-
-    /// The first rows, remarks included, among which to look for a header.
-    pub fn top(&self) -> Result<Vec<Row>, Fault> {
-        let (mut rows, mut top) = (self.rows(), Vec::<Row>::new());
-        while top.len() < SAMPLE_ROWS
-            && let Some(row) = rows.next_with_remarks()?
+    /// The table under one separator, with as much of its top as can be read.
+    fn sample(text: &'a str, separator: u8) -> (Self, Result<(), Fault>) {
+        let mut table = Self { text, separator, top: Vec::new() };
+        let mut rows = table.rows_from(1);
+        // A hundred rows, or a dozen long ones.
+        while table.top.len() < 100
+            && (table.top.len() < 12 || text.len() - rows.rest.len() < 65_536)
         {
-            // Of a long run of remarks, only the last could be a header.
-            if top.len() > SAMPLE_ROWS / 2 && row.is_remark() {
-                top.pop_if(|last| last.is_remark());
+            match rows.next() {
+                Ok(Some(row)) => table.top.push(row.clone()),
+                end => return (table, end.map(drop)),
             }
-            top.push(row.clone());
         }
-        Ok(top)
+        (table, Ok(()))
     }
-}
 
-/// Titles and headers come first, so the last lines show the separator best.
-fn separator_of(text: &str) -> char {
-    // The header that we write settles it, whatever marks and line breaks the names below hold.
-    if text.starts_with("from,to,") {
-        return ',';
+    pub fn is_spaced(&self) -> bool {
+        self.separator == b' '
     }
-    let is_data = |line: &&str| !line.is_empty() && !line.starts_with(['#', '%', '`']);
-    let sample: Vec<&str> =
-        text.lines().rev().map(str::trim).filter(is_data).take(SAMPLE_ROWS).collect();
-    let holds = |line: &str, mark| line.split('"').step_by(2).any(|bare| bare.contains(mark));
-    // Of equals the last wins: among semicolons or tabs, a comma is a decimal mark.
-    let likeliest = [',', ';', '\t']
-        .map(|mark| (mark, sample.iter().filter(|line| holds(line, mark)).count()))
-        .into_iter()
-        .max_by_key(|&(_, lines)| lines);
-    match likeliest {
-        Some((mark, lines)) if 2 * lines > sample.len() => mark,
-        Some((mark, _)) if sample.first().is_some_and(|last| holds(last, mark)) => mark,
-        _ => ' ',
-    }
-}
 
-/// People type `a, "b, c"`, but CSV honours a quotation mark only right after the separator.
-fn without_spaces_before_quotes(text: &str, separator: char) -> String {
-    let pieces = text.split('"').enumerate().map(|(index, piece)| {
-        let trimmed = piece.trim_end_matches(' ');
-        if index % 2 == 0 && trimmed.ends_with([separator, '\n']) { trimmed } else { piece }
-    });
-    pieces.collect::<Vec<_>>().join("\"")
+    /// The mark that may part thousands: a point among semicolons, unless it is plainly decimal.
+    pub fn thousands_mark(&self) -> Option<char> {
+        match self.separator {
+            b';' if self.text.contains(";0.") || self.text.contains("; 0.") => None,
+            b';' => Some('.'),
+            _ => Some(','),
+        }
+    }
+
+    fn count(&self, is_counted: impl Fn(&Row) -> bool) -> usize {
+        self.top.iter().filter(|row| is_counted(row)).count()
+    }
+
+    /// The rows from a line on that hold anything but a comment.
+    pub fn rows_from(&self, first_line: usize) -> Rows<'a> {
+        let Self { text: rest, separator, .. } = *self;
+        let unquoter = csv_core::ReaderBuilder::new().delimiter(separator).build();
+        let (buffer, row) = Default::default();
+        Rows { rest, separator, unquoter, buffer, row, next_line: 1, first_line }
+    }
 }
 
 /// Lends one row at a time, so that a long file allocates nothing per line.
 pub(super) struct Rows<'a> {
-    table: &'a Table<'a>,
-    reader: csv::Reader<&'a [u8]>,
-    row: Row,
+    rest: &'a str,
+    separator: u8,
+    unquoter: csv_core::Reader,
+    buffer: Vec<u8>,
+    row: Row<'a>,
+    next_line: usize,
     first_line: usize,
 }
 
-impl Rows<'_> {
-    /// The next row that is no remark.
+impl<'a> Rows<'a> {
     #[inline]
-    pub fn next(&mut self) -> Result<Option<&Row>, Fault> {
-        while self.next_with_remarks()?.is_some() {
-            if !self.row.is_remark() {
+    pub fn next(&mut self) -> Result<Option<&Row<'a>>, Fault> {
+        while !self.rest.is_empty() {
+            let (text, below) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+            self.row.line = Line { number: self.next_line, text };
+            self.row.record.clear();
+            self.next_line += 1;
+            if self.row.line.is_comment() {
+                self.rest = below;
+                continue;
+            }
+            while self.read_cell()? {}
+            if self.row.line.number >= self.first_line && !self.row.record.as_slice().is_empty() {
                 return Ok(Some(&self.row));
             }
         }
         Ok(None)
     }
 
+    /// Adds a cell to the row, and says whether another follows.
     #[inline]
-    pub fn next_with_remarks(&mut self) -> Result<Option<&Row>, Fault> {
-        loop {
-            let start = self.reader.position().clone();
-            let read = self.reader.read_record(&mut self.row.record);
-            if !read.map_err(|_| Problem::NotText.on_line(start.line() as usize))? {
-                return Ok(None);
+    fn read_cell(&mut self) -> Result<bool, Fault> {
+        let is_spaced = self.separator == b' ';
+        self.rest = self.rest.trim_start_matches(' ');
+        let end = if self.rest.starts_with('"') {
+            self.read_quoted()?
+        } else {
+            let ends = |byte| byte == self.separator || byte == b'\n' || is_spaced && byte == b'\t';
+            let end = self.rest.bytes().position(ends).unwrap_or(self.rest.len());
+            let cell = self.rest[..end].trim();
+            if !(is_spaced && cell.is_empty()) {
+                self.row.record.push_field(cell);
             }
-            let span = start.byte() as usize..self.reader.position().byte() as usize;
-            let raw = &self.table.text.as_bytes()[span];
-            let empty_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
-            self.row.line = start.line() as usize + empty_lines;
-            if self.table.has_quotes && self.swallows_lines(raw) {
-                return Err(self.row.fault(Problem::UnclosedQuote));
-            }
-            if self.row.line >= self.first_line && self.row.filled().next().is_some() {
-                return Ok(Some(&self.row));
-            }
-        }
+            end
+        };
+        let goes_on = self.rest.as_bytes().get(end).is_some_and(|&byte| byte != b'\n');
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        Ok(goes_on)
     }
 
-    /// Whether a cell runs on to later lines because its quotation mark has no partner that ends
-    /// a cell.
-    fn swallows_lines(&self, raw: &[u8]) -> bool {
-        let is_boundary = |byte: &u8| [self.table.separator as u8, b'\n', b' '].contains(byte);
-        let pieces = || raw.split(|&byte| byte == b'"');
-        self.row.record.as_slice().contains('\n')
-            && (pieces().count() % 2 == 0
-                || !pieces().step_by(2).skip(1).all(|after| after.first().is_none_or(is_boundary)))
+    /// Adds a cell in quotes, which may span lines, and gives its length in the text.
+    fn read_quoted(&mut self) -> Result<usize, Fault> {
+        let (mut end, mut length, mut result) = (0, 0, ReadFieldResult::OutputFull);
+        self.unquoter.reset();
+        while result == ReadFieldResult::OutputFull {
+            self.buffer.resize(self.buffer.len().max(2 * length + 64), 0);
+            let (input, output) = (&self.rest.as_bytes()[end..], &mut self.buffer[length..]);
+            let read = self.unquoter.read_field(input, output);
+            (result, end, length) = (read.0, end + read.1, length + read.2);
+        }
+        end -= usize::from(matches!(result, ReadFieldResult::Field { .. }));
+        let cell = str::from_utf8(&self.buffer[..length]).expect("only quotes are taken out");
+        let breaks = cell.bytes().filter(|&byte| byte == b'\n').count();
+        if breaks > 0 && !self.rest[..end].trim_end().ends_with('"') {
+            return Err(self.row.line.fault(Problem::UnclosedQuote));
+        }
+        self.next_line += breaks;
+        self.row.record.push_field(cell.trim());
+        Ok(end)
     }
 }
