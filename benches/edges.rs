@@ -71,6 +71,8 @@ fn files(criterion: &mut Criterion) {
         suite.time_file(&path("dense.csv"), |path| io::write_matrix(path, &dense), read);
         let write = |path: &Path| io::write_edge_list(path, &sparse, |state| format!("s{state}"));
         suite.time_file(&path("edges.csv"), write, read);
+        let write = |path: &Path| io::write_edge_list(path, &sparse, |state| format!("s,{state}"));
+        suite.time_file(&path("quoted.csv"), write, read);
 
         let jumps: Vec<_> = (0..size).map(|from| (from, 3 * from)).collect();
         let write = |path: &Path| io::write_jumps(path, &jumps);

@@ -108,6 +108,6 @@ fn the_boards_of_the_guide_and_the_examples_are_read() {
     let guide = include_str!("../../src/guide/files.md");
     let every_key = guide.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
     let board = read_race_board(Folder::new().file("guide.toml", every_key)).unwrap();
-    assert_eq!((board.jumps().len(), board.miss_turn_cells()), (3, &[50, 75][..]));
+    assert_eq!((board.jumps().len(), board.miss_turn_cells()), (5, &[50, 75][..]));
     assert_eq!(read_race_board("examples/data/classic.toml").unwrap(), SnakesBoard::classic());
 }

@@ -44,6 +44,7 @@ fn matrices_come_in_many_layouts() {
         ("0.5;0.25;0.25\n0.125;0;0.875\n0.000;0.000;1.000\n", "2"),
         ("0,1,2\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "2"),
         ("a,0.5,0.25,0.25\nb,0.125,0,0.875\nc,0,0,1\n", "c"),
+        ("Go,Jail,Chance\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "Chance"),
         ("from/to,a,b,c\nc,,,1\na,0.5,0.25,0.25\nb,0.125,,0.875\n", "c"),
         ("start,middle,end\n0.5,0.25,0.25\n0.125,0,0.875\n0,0,1\n", "end"),
         ("\"a\" \"b\" \"c d\"\n\"a\" .5 .25 .25\n\"b\" .125 0 .875\n\"c d\" 0 0 1\n", "c d"),
@@ -87,6 +88,11 @@ fn the_header_or_the_caller_says_what_the_numbers_are() {
 fn bad_lines_are_named() {
     for (text, line) in [
         ("0.5,half\n0,1\n", 1),
+        ("NaN,0.5,0\n1,0,0\n0,0,1\n", 1),
+        (",0.5,0\n1,0,0\n0,0,1\n", 1),
+        (",V1,V2,V3\na,x,0.25,0.75\nb,0,1,0\nc,0,0,1\n", 2),
+        ("from,to,count,rate\na,b,NA,1\nb,a,3,1\n", 2),
+        ("from,to,count,p\na,b,3,1\nb,a,1\n", 3),
         ("half,0.5\n0,1\n", 1),
         ("1,zero,0\n0,1,0\n0,0,1\n", 1),
         ("0.5,0.5\n0,NaN\n", 2),
@@ -243,6 +249,7 @@ fn a_known_heading_is_obeyed_beside_unknown_ones() {
         assert_eq!(table_of(&chain), [[0.0, 0.5, 0.0], [4.0, 0.0, 2.0], [0.0; 3]], "{text}");
         assert_eq!((chain.clock(), chain.states_without_row()), (Clock::Rates, &[2][..]));
     }
+    assert_eq!(names(&read("state,next,p\n5,6,1\n6,7,1\n7,5,1\n").unwrap()), ["5", "6", "7"]);
     assert_eq!(names(&read("to,x,y\nb,a,1\n").unwrap()), ["a", "b"]);
     assert!(matches!(refusal(read("src,origin,to,p\na,b,c,1\n")).1, Problem::RivalColumns(..)));
 }

@@ -70,7 +70,7 @@ impl Grid {
             return Ok(());
         }
         // The least telling gives way: no names, then V1, then 1.
-        let worth = |names: &Names| match counts_up(names.iter()) {
+        let worth = |names: &Names| match counts_up(names.keys()) {
             true => names.get(0).map_or(0, |first| 1 + u8::from(is_number(first))),
             false => 3,
         };

@@ -16,6 +16,9 @@ use crate::io::table::{Row, Table};
 
 const HEADINGS: &str = "the headings from, to and one of probability, weight, count or rate";
 
+/// Each column that could hold the numbers takes a pass over the file.
+const MOST_RIVALS: usize = 8;
+
 /// Where an edge list keeps what.
 pub(super) struct Columns<'a> {
     header: Option<Row<'a>>,
@@ -24,6 +27,8 @@ pub(super) struct Columns<'a> {
     to: usize,
     /// Each column that could hold the numbers, with what it says that they are.
     entries: Vec<(usize, Entries)>,
+    /// The cells up to the last of those. In a row with fewer, the numbers may have slipped.
+    least_cells: usize,
 }
 
 impl<'a> Columns<'a> {
@@ -46,7 +51,7 @@ impl<'a> Columns<'a> {
         if let Some(header) = header.filter(|row| row.has_ends() || is_matrix(row) || !is_move(row))
         {
             let is_list = heads_list(&header, data, table.is_spaced());
-            return is_list.then(|| Self::under(header, data.first())).transpose();
+            return is_list.then(|| Self::under(header, data)).transpose();
         }
         // With no header the first row is two names and a number, which `state,a,1` is too.
         let [first, below @ ..] = data else { return Ok(None) };
@@ -57,19 +62,23 @@ impl<'a> Columns<'a> {
         }
         let first_line = above.iter().find(|row| is_move(row)).unwrap_or(first).line.number;
         let entries = vec![(2, Entries::Probabilities)];
-        Ok(Some(Self { header: None, first_line, from: 0, to: 1, entries }))
+        Ok(Some(Self { header: None, first_line, from: 0, to: 1, entries, least_cells: 3 }))
     }
 
     /// Known headings are obeyed, and the other columns take the parts that are left, in order.
-    fn under(header: Row<'a>, first: Option<&Row>) -> Result<Self, Fault> {
+    fn under(header: Row<'a>, data: &[Row]) -> Result<Self, Fault> {
         let (from, to) = (header.column(End::From)?, header.column(End::To)?);
-        let holds_number = |at: usize| first.is_none_or(|row| is_number(row.cell(at)));
+        let holds_number =
+            |at: usize| data.iter().any(|row| is_number(row.cell(at))) || data.is_empty();
         let mut entries: Vec<(usize, Entries)> = (header.record.iter().enumerate())
             .filter(|&(at, _)| Some(at) != from && Some(at) != to)
             .filter_map(|(at, cell)| Some((at, entries_under(cell)?)))
             .collect();
         if entries.iter().any(|&(at, _)| holds_number(at)) {
-            entries.retain(|&(at, _)| first.is_none_or(|row| !is_text(row.cell(at))));
+            entries.retain(|&(at, _)| holds_number(at));
+        }
+        if entries.len() > MOST_RIVALS {
+            return Err(header.line.is_not("one column headed as probabilities, weights or rates"));
         }
         let others = (0..header.width()).filter(|&at| {
             let is_taken = entries.iter().any(|&(entry, _)| entry == at);
@@ -81,7 +90,8 @@ impl<'a> Columns<'a> {
         if entries.is_empty() {
             entries.push((entry, Entries::Probabilities));
         }
-        Ok(Self { first_line: header.line.number + 1, header: Some(header), from, to, entries })
+        let (first_line, least_cells) = (header.line.number + 1, entries[entries.len() - 1].0 + 1);
+        Ok(Self { header: Some(header), first_line, from, to, entries, least_cells })
     }
 
     /// Reads the column of the kind that is `asked` for, or else all, which must give one chain.
@@ -114,6 +124,10 @@ impl<'a> Columns<'a> {
         let (mut mentions, mut from) = (Vec::<Mentions>::new(), 0);
         while let Some(row) = rows.next()? {
             row.check_width(width)?;
+            let (found, expected) = (row.record.len(), self.least_cells);
+            if found < expected {
+                return Err(row.line.fault(Problem::WrongCount { what: "cells", expected, found }));
+            }
             let from_name = name_in(row, self.from)?;
             // Rows of one state tend to come together, which saves a look-up.
             if moves.names.get(from) != Some(from_name) {
@@ -144,27 +158,38 @@ fn says_from_and_to(row: &Row) -> bool {
 
 /// Whether a header stands above moves, and does not name the columns of a matrix.
 fn heads_list(header: &Row, data: &[Row], is_spaced: bool) -> bool {
-    let has_two_names = |row: &Row| row.filled().filter(|cell| is_text(cell)).count() > 1;
-    let has_two_names = data.first().is_some_and(has_two_names);
+    let is_named = |row: &Row| row.filled().filter(|cell| is_text(cell)).count() > 1;
+    let has_two_names = data.first().is_some_and(is_named);
     if says_from_and_to(header) || has_two_names && header.has_ends() {
         return true;
     }
-    if names_rows(header, data) {
+    let has_empty_corner = header.cell(0).is_empty() && data.iter().all(|row| is_text(row.cell(0)));
+    if names_rows(header, data) || has_empty_corner {
         return false;
     }
-    let headings: Vec<&str> =
-        header.filled().filter(|cell| entries_under(cell).is_some()).collect();
-    let is_square = data.len() == header.width();
-    // Alone, `p` and `n` may be states, and among spaces a title may end in "counts".
-    let is_plain =
-        |cell: &&str| cell.len() > 1 && !(is_square && (is_spaced || headings.len() > 1));
-    let repeats_a_state = data.windows(2).any(|pair| pair[0].cell(0) == pair[1].cell(0));
+    let entries = header.filled().filter(|cell| entries_under(cell).is_some()).count();
     has_two_names
-        || header.has_ends() && !headings.is_empty()
-        || headings.iter().any(is_plain)
-        || data.len() > header.width()
-            && repeats_a_state
-            && header.filled().any(|cell| Heading::of(cell).is_some())
+        || header.has_ends() && entries > 0
+        || heads_numbered_list(header, data, is_spaced)
+}
+
+/// Whether three headings, of which only some are known, stand above moves between numbered states.
+fn heads_numbered_list(header: &Row, data: &[Row], is_spaced: bool) -> bool {
+    let known = header.filled().filter_map(Heading::of).count();
+    if header.filled().count() != 3 || known == 0 {
+        return false;
+    }
+    // A matrix gives no state a second row.
+    let repeats = |at: usize| data[..at].iter().any(|row| row.cell(0) == data[at].cell(0));
+    if data.len() > header.width() && (1..data.len()).any(repeats) {
+        return true;
+    }
+    // A state may be called n or Chance, and among spaces a title may end in "counts".
+    let is_title = is_spaced && data.len() == 3;
+    let is_plain = |cell: &str| !["p", "n", "chance", "value"].contains(&&folded(cell)[..]);
+    let entries: Vec<&str> = header.filled().filter(|cell| entries_under(cell).is_some()).collect();
+    let is_last = |cell: &str| header.filled().last() == Some(cell);
+    matches!(entries[..], [entry] if is_plain(entry) && !is_title || known > 1 && is_last(entry))
 }
 
 /// Whether a row starts with the heading of another column, as in a matrix with names.
@@ -220,6 +245,9 @@ fn check_spelling(names: &Names, mentions: &[Mentions]) -> Result<(), Fault> {
         .filter(|(_, mentions)| !(mentions.left && mentions.entered))
         .map(|(name, mentions)| (folded(name), (name, mentions.line)))
         .collect();
+    if one_sided.is_empty() {
+        return Ok(());
+    }
     for other in names.iter() {
         if let Some(&(name, line)) = one_sided.get(&folded(other))
             && name != other

@@ -6,7 +6,7 @@ use super::axes::counts_up;
 use super::names::{Names, folded};
 use crate::io::error::{Fault, Problem};
 use crate::io::heading::words;
-use crate::io::number::{is_failed_formula, is_number, is_text};
+use crate::io::number::{is_failed_formula, is_number, is_text, whole};
 use crate::io::table::Row;
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl<'t> Frame<'t> {
 
     /// The fault of a header that is mostly numbers, and so may be a mistyped row.
     pub fn mistyped_header(&self) -> Option<Fault> {
-        let header = self.header.filter(|header| indent(header) == self.margin)?;
+        let header = self.header.filter(|header| !is_corner(header.cell(self.margin)))?;
         bad_cell(header)
     }
 }
@@ -120,24 +120,26 @@ fn fits_above(row: &Row, body: &[Row], margin: usize) -> bool {
 fn is_numbered_header(row: &Row, below: &[Row], margin: usize) -> bool {
     match row.cell(margin) {
         corner if below.is_empty() || is_failed_formula(corner) => false,
-        "" => true,
-        corner if is_text(corner) => {
-            heads(row, below) || is_corner(corner) && counts_up(row.filled().skip(1))
-        }
+        // An empty first cell may also be an entry that was left out.
+        "" => heads(row, below) || row.filled().all(|cell| whole(cell).is_ok()),
+        corner if is_corner(corner) => true,
+        corner if is_text(corner) => heads(row, below),
         _ => below.iter().all(|below| below.width() == row.width() + 1) && heads(row, below),
     }
 }
 
-/// Whether at least half of the rows start with one of the header's cells.
+/// Whether most of the rows start with one of the header's cells.
 fn heads(header: &Row, rows: &[Row]) -> bool {
     let headings: Names = header.filled().collect();
     let names = rows.iter().filter_map(|row| row.filled().next());
-    2 * names.filter(|name| headings.find(name).is_some()).count() >= rows.len()
+    2 * names.filter(|name| headings.find(name).is_some()).count() > rows.len()
 }
 
 /// Whether a cell is empty, or says what the rows are.
 fn is_corner(cell: &str) -> bool {
-    words(cell).iter().all(|word| ["from", "to", "state", "index"].contains(&&word[..]))
+    let is_known = |word: &String| ["from", "to", "state", "index"].contains(&&word[..]);
+    let words = words(cell);
+    cell.is_empty() || cell == "row_0" || !words.is_empty() && words.iter().all(is_known)
 }
 
 /// Whether a row is one word or phrase that is no state's name.

@@ -27,12 +27,18 @@ impl Names {
         self.keys.len()
     }
 
+    #[inline]
     pub fn get(&self, state: usize) -> Option<&str> {
         self.keys.get_index(state).map(|key| &**self.spellings.get(key).unwrap_or(key))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.len()).filter_map(|state| self.get(state))
+    }
+
+    /// The names, with whole numbers in their shortest spelling.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().map(|key| &**key)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -65,8 +71,7 @@ impl Names {
 
     /// Puts names that are all whole numbers in order, and gives each old number's new one.
     pub fn sort_if_numeric(&mut self) -> Option<Vec<u32>> {
-        let values: Vec<i64> =
-            self.keys.iter().map(|name| name.parse().ok()).collect::<Option<_>>()?;
+        let values: Vec<i64> = self.keys().map(|name| name.parse().ok()).collect::<Option<_>>()?;
         let mut order: Vec<usize> = (0..values.len()).collect();
         order.sort_by_key(|&old| values[old]);
         let mut renumbered = vec![0; order.len()];
@@ -92,6 +97,9 @@ impl<S: AsRef<str>> FromIterator<S> for Names {
 /// and in whether a whole number has a point.
 #[inline]
 fn key(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii() && byte != b'.' && byte != b'+') {
+        return name.into();
+    }
     if !name.is_ascii() {
         return name.nfc().collect::<String>().into();
     }
@@ -101,21 +109,23 @@ fn key(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// The value of a name that is a number with a point. Without one, `007` or `1e3` may be a code.
-#[inline]
+/// The value of a name that is written as `2.0` or `2E+00`, and so is no code like `007` or `1e3`.
 fn decimal(name: &str) -> Option<f64> {
-    name.bytes().any(|byte| byte == b'.').then(|| name.parse().ok())?
+    (name.contains('.') || name.contains("E+") || name.contains("e+")).then(|| name.parse().ok())?
 }
 
 /// A name without what a slip of the hand changes: case, width, and a full stop or a
 /// decimal 0 at the end.
 pub(super) fn folded(name: &str) -> String {
-    if let Some(value) = decimal(name).filter(|_| name.ends_with('0') && name.len() < 16) {
+    if name.ends_with('0')
+        && name.len() < 16
+        && let Some(value) = decimal(name)
+    {
         return value.to_string();
     }
     let name = name.trim_end_matches(|end: char| end == '.' || end.is_control());
     if name.is_ascii() {
-        name.to_lowercase()
+        name.to_ascii_lowercase()
     } else {
         name.nfkc().collect::<String>().to_lowercase()
     }

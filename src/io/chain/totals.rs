@@ -1,12 +1,17 @@
 //! Rows and columns of totals, which are no states.
 
-use super::axes::{Axis, Grid};
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use super::axes::Grid;
 use super::moves::Moves;
 use super::names::folded;
 use super::reading::is_near;
 use super::{Layout, Reading};
 use crate::io::error::{Fault, Problem};
 use crate::io::heading::words;
+
+/// Each takes a pass over the table to find, so their number is bounded.
+const MOST_TOTALS: usize = 5;
 
 fn is_totals_name(name: &str) -> bool {
     const WORDS: [&str; 8] = ["total", "totals", "sum", "sums", "all", "overall", "margin", "σ"];
@@ -21,8 +26,8 @@ struct Margin {
     dominates: bool,
     /// Its own entries sum to 1 or 100, as a margin of shares does.
     is_shares: bool,
-    /// How many entries of the others it stands for, at most, and how many of its own it has.
-    extent: (usize, usize),
+    /// It has several entries, and several to add, so that adding up is hardly chance.
+    is_broad: bool,
 }
 
 impl Margin {
@@ -59,44 +64,66 @@ impl Margin {
             adds_up: lines.iter().all(adds_up),
             dominates: lines.iter().all(|line| line.own >= line.largest),
             is_shares: [1.0, 100.0].iter().any(|&whole| is_near(sum, whole, filled, unit)),
-            extent: (lines.iter().map(|line| line.terms).max().unwrap_or(0), filled),
+            is_broad: filled > 1 && lines.iter().any(|line| line.terms > 1),
         }
     }
 }
 
-/// Leaves out a row or column that is named as totals and adds up. One that only adds up, or is only
-/// so named and holds the largest entries, is refused, unless the table is a chain as it stands.
+/// Leaves out the rows and columns of totals.
 pub(super) fn remove(grid: &mut Grid) -> Result<(), Fault> {
+    // A sheet may have totals of a table that has totals already.
+    for _ in 0..MOST_TOTALS {
+        let found = find(grid)?;
+        if found == [None, None] {
+            return Ok(());
+        }
+        let kept = |place: &mut u32, removed: Option<usize>| {
+            let order = removed.map_or(Less, |removed| (*place as usize).cmp(&removed));
+            *place -= u32::from(order == Greater);
+            order != Equal
+        };
+        grid.moves.list.retain_mut(|m| kept(&mut m.from, found[0]) && kept(&mut m.to, found[1]));
+        grid.moves.had_totals = true;
+        for (axis, at) in [&mut grid.rows, &mut grid.columns].into_iter().zip(found) {
+            if let Some(at) = at {
+                axis.names.remove(at);
+                axis.len -= 1;
+            }
+        }
+    }
+    Err(grid.fault(Problem::Totals("many rows or columns".into())))
+}
+
+/// The row and the column that are named as totals and add up. One that only adds up, or is only so
+/// named and holds the largest entries, is refused, unless the table is a chain as it stands.
+fn find(grid: &mut Grid) -> Result<[Option<usize>; 2], Fault> {
+    grid.moves.states = grid.rows.len.max(grid.columns.len);
+    let is_chain = || Reading::of(&grid.moves, None).is_ok();
     let axes = [&grid.rows, &grid.columns];
     let named =
         axes.map(|axis| (0..axis.len).rfind(|&at| axis.names.get(at).is_some_and(is_totals_name)));
-    if axes.iter().any(|axis| axis.len < 2) && named == [None, None] {
-        return Ok(());
-    }
     let places = [0, 1].map(|side| named[side].unwrap_or(axes[side].len.saturating_sub(1)));
     let names = [0, 1].map(|side| axes[side].names.get(places[side]));
     let margins = [(0, Layout::ByRows), (1, Layout::ByColumns)].map(|(side, layout)| {
         Margin::of(&grid.moves, layout, places[side], named[1 - side], axes[1 - side].len)
     });
-    grid.moves.states = grid.rows.len.max(grid.columns.len);
-    let is_chain = || Reading::of(&grid.moves, None).is_ok();
 
-    let mut is_totals = [false; 2];
-    for side in 0..2 {
-        let (margin, twin) = (&margins[side], &margins[1 - side]);
-        let is_paired = names[0] == names[1];
+    let mut found = [None; 2];
+    for (side, margin) in margins.iter().enumerate() {
         let is_alone = names[side].is_some_and(|name| axes[1 - side].names.find(name).is_none());
         // What is both a row and a column must be totals both ways.
         let holds = |test: fn(&Margin) -> bool| {
-            is_alone && test(margin) || is_paired && test(margin) && test(twin)
+            test(margin) && (is_alone || names[0] == names[1] && test(&margins[1 - side]))
         };
-        let is_last = places[side] + 1 == axes[side].len;
-        let is_doubtful = if named[side].is_some() {
-            is_totals[side] = is_alone && (margin.adds_up || margin.is_shares && is_last)
-                || holds(|margin| margin.adds_up) && !is_chain();
-            !is_totals[side] && holds(|margin| margin.dominates)
-        } else {
-            holds(|margin| margin.adds_up && margin.extent.0 > 1 && margin.extent.1 > 1)
+        let is_last_shares = is_alone && margin.is_shares && places[side] + 1 == axes[side].len;
+        let adds_up = holds(|margin| margin.adds_up);
+        let is_doubtful = match named[side] {
+            Some(at) if is_last_shares || adds_up && (is_alone || !is_chain()) => {
+                found[side] = Some(at);
+                false
+            }
+            Some(_) => holds(|margin| margin.dominates),
+            None => adds_up && holds(|margin| margin.is_broad),
         };
         if is_doubtful && !is_chain() {
             let name =
@@ -104,20 +131,7 @@ pub(super) fn remove(grid: &mut Grid) -> Result<(), Fault> {
             return Err(grid.fault(Problem::Totals(name)));
         }
     }
-    for side in (0..2).filter(|&side| is_totals[side]) {
-        let at = places[side] as u32;
-        grid.moves.list.retain_mut(|m| {
-            let place = if side == 0 { &mut m.from } else { &mut m.to };
-            let is_kept = *place != at;
-            *place -= u32::from(*place > at);
-            is_kept
-        });
-        let axis: &mut Axis = if side == 0 { &mut grid.rows } else { &mut grid.columns };
-        axis.names.remove(places[side]);
-        axis.len -= 1;
-        grid.moves.had_totals = true;
-    }
-    Ok(())
+    Ok(found)
 }
 
 /// Refuses a list of weights that holds totals, as a table with margins does once it is unfolded.

@@ -12,11 +12,8 @@ impl<'a> Table<'a> {
         let width = data.first().map_or(0, Row::width);
         let known = |row: &Row| row.filled().filter_map(Heading::of).count();
         // R and pandas print row numbers with no heading above them.
-        let is_numbered = self.separator.is_ascii_whitespace()
-            && data.iter().zip(&data[data.len().min(1)..]).all(|(row, next)| {
-                row.cell(0).parse().is_ok_and(|at: u32| next.cell(0).parse() == Ok(at as u64 + 1))
-            })
-            && data.first().is_some_and(|row| ["0", "1"].contains(&row.cell(0)));
+        let counts_from = |n| (n..).zip(data).all(|(n, row)| row.cell(0).parse() == Ok(n));
+        let is_numbered = self.separator.is_ascii_whitespace() && (0..2usize).any(counts_from);
         let mut headers = above.to_vec();
         for header in headers.iter_mut().filter(|row| is_numbered && row.width() + 1 == width) {
             header.record = [""].into_iter().chain(&header.record).collect();
@@ -24,13 +21,11 @@ impl<'a> Table<'a> {
         let is_wide = |row: &Row| row.width() == width || row.width() > width && !self.is_spaced();
         headers.retain(|row| row.has_ends() || is_wide(row));
         // NumPy writes the header as a comment, which must not be mere prose.
-        let is_prose = |row: &Row| {
-            row.filled().any(|cell| cell.contains(' ')) || self.is_spaced() && known(row) < width
-        };
+        let least_known = if self.is_spaced() { width } else { 1 };
         let comment = data.first().and_then(|first| self.comment_above(first));
-        headers
-            .extend(comment.filter(|row| row.width() == width && known(row) > 0 && !is_prose(row)));
-        headers.into_iter().max_by_key(known)
+        let comment = comment.filter(|row| !row.record.as_slice().contains(' '));
+        let comment = comment.filter(|row| row.width() == width && known(row) >= least_known);
+        comment.into_iter().chain(headers).max_by_key(known)
     }
 
     fn comment_above(&self, row: &Row) -> Option<Row<'a>> {
@@ -43,16 +38,17 @@ impl<'a> Table<'a> {
 impl Row<'_> {
     /// The column that is headed most plainly as an `end`.
     pub fn column(&self, end: End) -> Result<Option<usize>, Fault> {
-        let ranked =
-            self.record.iter().enumerate().filter_map(|(at, cell)| Some((end.rank(cell)?, at)));
-        let mut ranked: Vec<_> = ranked.collect();
+        let ranks = self.record.iter().map(|cell| end.rank(cell));
+        let mut ranked: Vec<_> =
+            ranks.zip(0..).filter_map(|(rank, at)| Some((rank?, at))).collect();
         ranked.sort_unstable();
-        match ranked[..] {
-            [(best, a), (next, b), ..] if best == next => Err(self
-                .line
-                .fault(Problem::RivalColumns(self.cell(a).into(), self.cell(b).into()))),
-            _ => Ok(ranked.first().map(|&(_, column)| column)),
+        if let [(best, a), (next, b), ..] = ranked[..]
+            && best == next
+        {
+            let rivals = Problem::RivalColumns(self.cell(a).into(), self.cell(b).into());
+            return Err(self.line.fault(rivals));
         }
+        Ok(ranked.first().map(|&(_, column)| column))
     }
 
     pub fn has_ends(&self) -> bool {

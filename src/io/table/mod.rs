@@ -118,7 +118,7 @@ impl<'a> Rows<'a> {
         } else {
             let ends = |byte| byte == self.separator || byte == b'\n' || is_spaced && byte == b'\t';
             let end = self.rest.bytes().position(ends).unwrap_or(self.rest.len());
-            let cell = self.rest[..end].trim();
+            let cell = trimmed(&self.rest[..end]);
             if !(is_spaced && cell.is_empty()) {
                 self.row.record.push_field(cell);
             }
@@ -131,11 +131,19 @@ impl<'a> Rows<'a> {
 
     /// Adds a cell in quotes, which may span lines, and gives its length in the text.
     fn read_quoted(&mut self) -> Result<usize, Fault> {
+        // R quotes every name, and nearly all can be taken as they stand.
+        let bytes = self.rest.as_bytes();
+        if let Some(length) = bytes[1..].iter().position(|byte| b"\"\n".contains(byte))
+            && bytes[length + 1..].starts_with(&[b'"', self.separator])
+        {
+            self.row.record.push_field(trimmed(&self.rest[1..=length]));
+            return Ok(length + 2);
+        }
         let (mut end, mut length, mut result) = (0, 0, ReadFieldResult::OutputFull);
         self.unquoter.reset();
         while result == ReadFieldResult::OutputFull {
             self.buffer.resize(self.buffer.len().max(2 * length + 64), 0);
-            let (input, output) = (&self.rest.as_bytes()[end..], &mut self.buffer[length..]);
+            let (input, output) = (&bytes[end..], &mut self.buffer[length..]);
             let read = self.unquoter.read_field(input, output);
             (result, end, length) = (read.0, end + read.1, length + read.2);
         }
@@ -146,7 +154,15 @@ impl<'a> Rows<'a> {
             return Err(self.row.line.fault(Problem::UnclosedQuote));
         }
         self.next_line += breaks;
-        self.row.record.push_field(cell.trim());
+        self.row.record.push_field(trimmed(cell));
         Ok(end)
     }
+}
+
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    // Nearly every cell is bare, and this is far quicker to see.
+    let is_bare = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    let bytes = cell.as_bytes();
+    if is_bare(bytes.first()) && is_bare(bytes.last()) { cell } else { cell.trim() }
 }
