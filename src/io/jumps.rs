@@ -60,10 +60,10 @@ enum Kind {
 }
 
 impl Kind {
-    /// The kind that a cell names, as `snake` or `Ladders:`.
+    /// The kind that a cell names, as `snake`, `Ladders:` or `[snakes]`.
     #[inline]
     fn of(cell: &str) -> Option<Self> {
-        let word = cell.trim_end_matches([':', 's', 'S']);
+        let word = cell.trim_start_matches('[').trim_end_matches([']', ':', 's', 'S']);
         let kinds = [("snake", Self::Snake), ("chute", Self::Snake), ("ladder", Self::Ladder)];
         kinds.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, kind)| kind)
     }

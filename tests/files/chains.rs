@@ -93,6 +93,7 @@ fn bad_lines_are_named() {
         (",V1,V2,V3\na,x,0.25,0.75\nb,0,1,0\nc,0,0,1\n", 2),
         ("from,to,count,rate\na,b,NA,1\nb,a,3,1\n", 2),
         ("from,to,count,p\na,b,3,1\nb,a,1\n", 3),
+        (",a,b\na,-,2\nb,3,-\n", 2),
         ("half,0.5\n0,1\n", 1),
         ("1,zero,0\n0,1,0\n0,0,1\n", 1),
         ("0.5,0.5\n0,NaN\n", 2),
@@ -196,7 +197,8 @@ fn any_names_come_back() {
         let chain = TransitionMatrix::from_rates(3, moves).unwrap();
         if write_edge_list(folder.path("edges.csv"), &chain, |state| &given[state]).is_ok() {
             written += 1;
-            let back = read_chain(folder.path("edges.csv")).expect(&given.join("|"));
+            let back = read_chain(folder.path("edges.csv"));
+            let back = back.unwrap_or_else(|error| panic!("{given:?}: {error}"));
             let states = given.each_ref().map(|name| back.state(name).expect(name));
             let table = table_of(&back);
             assert_eq!(table_of(&chain), states.map(|from| states.map(|to| table[from][to])));

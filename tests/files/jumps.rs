@@ -35,7 +35,7 @@ fn columns_are_taken_by_name() {
         "  to from\n1 38 1\n2 6 16\n3 26 1047\n",
         "How to play, by Ann\n1,38\n16,6\n1047,26\n",
         "Ladder,1,38\nchute,16,6\nSNAKE,1047,26\n",
-        "Ladders:\n1,38\n\nSnakes:\n16,6\n1047,26\n",
+        "Ladders:\n1,38\n\n[snakes]\n16,6\n1047,26\n",
         "Snakes and Ladders\nLadders\nfrom,to\n1,38\nSnakes\nto,from\n6,16\n26,1047\n",
         "Ladders\nfoot,top\n1,38\nSnakes\nhead,tail\n16,6\n1047,26\n",
         "# Goes to the top from here\n1 38\n16\t6\n1047 26\n",

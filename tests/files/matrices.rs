@@ -53,6 +53,8 @@ fn names_and_indexes_are_told_apart() {
     }
     let onward = read("from,1,2\n0,1,0\n1,0.5,0.5\n").unwrap();
     assert_eq!((time(&onward, "0", "2"), onward.states_without_row()), (3.0, &[1][..]));
+    let ages = read(",5,>5\n<5,1,0\n5,0,1\n").unwrap();
+    assert_eq!(time(&ages, "<5", ">5"), 2.0);
     let selfing = read(",AA,Aa,aa\nAa,0.25,0.5,0.25\n").unwrap();
     assert_eq!(selfing.states_without_row(), [0, 2]);
 }

@@ -6,7 +6,6 @@ use super::moves::Moves;
 use super::names::{Names, folded};
 use super::totals;
 use crate::io::error::{Fault, Problem};
-use crate::io::heading::words;
 use crate::io::number::is_number;
 
 /// The rows or the columns of a table.
@@ -27,8 +26,8 @@ pub(super) struct Grid {
     pub has_corner: bool,
 }
 
-/// Whether names are a generated index: `0, 1, …` or `1, 2, …`, or those in the dress of R or of a
-/// spreadsheet, as `V1`, `X1`, `[1,]` or `Column1`.
+/// Whether names are a generated index: `0, 1, …` or `1, 2, …`, also as R and spreadsheets write
+/// it: `V1`, `X1`, `[1,]` or `Column1`.
 pub(super) fn counts_up<'a>(names: impl Iterator<Item = &'a str>) -> bool {
     let numbers: Option<Vec<usize>> = names.map(index_number).collect();
     numbers.is_some_and(|numbers| (0..2).any(|start| (start..).zip(&numbers).all(|(a, &b)| a == b)))
@@ -121,18 +120,15 @@ impl Grid {
 }
 
 /// A name without what headers add to it or change: `to_` in front, R's `X` before a digit, and the
-/// marks between words. Signs stay, as of `-1` or `A+`.
+/// marks between words. Other signs stay, as of `-1`, `A-` or `<5`.
 fn gist(name: &str) -> String {
     let name = folded(name);
     if is_number(&name) {
         return name;
     }
-    let mut words = words(&name);
-    words.retain(|word| word != "from" && word != "to");
-    let joined = words.concat() + &name[name.trim_end_matches(['+', '-']).len()..];
-    joined
-        .strip_prefix('x')
-        .filter(|rest| rest.starts_with(char::is_numeric))
-        .unwrap_or(&joined)
-        .into()
+    let mut words: Vec<&str> = name.split([' ', '_', '.', '-', '/', '*', '#']).collect();
+    words.retain(|&word| word != "from" && word != "to");
+    let joined = words.concat() + if name.ends_with('-') { "-" } else { "" };
+    let number = joined.strip_prefix('x').filter(|rest| rest.starts_with(char::is_numeric));
+    number.unwrap_or(&joined).into()
 }

@@ -61,7 +61,7 @@ impl<'t> Frame<'t> {
     /// The fault of a header that is mostly numbers, and so may be a mistyped row.
     pub fn mistyped_header(&self) -> Option<Fault> {
         let header = self.header.filter(|header| !is_corner(header.cell(self.margin)))?;
-        bad_cell(header)
+        bad_cell(header).filter(|_| is_mostly_numbers(header))
     }
 }
 
@@ -74,8 +74,9 @@ fn first_numbers(top: &[Row]) -> Result<usize, Fault> {
         |at: usize| top[at].filled().count() == 2 && top.get(at + 1).is_some_and(is_words);
     let mut rows = (0..top.len()).filter(|&at| is_numbers(&top[at]));
     rows.clone().find(|&at| !is_caption(at)).or(rows.next()).ok_or_else(|| {
-        match (top.iter().find(|row| is_mostly_numbers(row)), top.last()) {
-            (Some(row), _) => mistyping(row),
+        let spoiled = top.iter().find(|row| is_mostly_numbers(row) || row.is_data(3));
+        match (spoiled.and_then(bad_cell), top.last()) {
+            (Some(fault), _) => fault,
             (_, Some(row)) => row.line.is_not("a row of numbers, or a move as from,to,probability"),
             _ => Problem::Empty("chain").into(),
         }
@@ -163,13 +164,13 @@ fn is_mostly_numbers(row: &Row) -> bool {
     2 * row.filled().filter(|cell| is_number(cell)).count() >= row.filled().count()
 }
 
-/// The fault of the first cell after a row's name that is no number, if most are.
+/// The fault of the first cell after a row's name that is no number.
 fn bad_cell(row: &Row) -> Option<Fault> {
-    let fault = row.filled().skip(1).find_map(|cell| row.line.real(cell, None).err());
-    fault.filter(|_| is_mostly_numbers(row))
+    row.filled().skip(1).find_map(|cell| row.line.real(cell, None).err())
 }
 
 /// The fault of a row that is neither a title nor a row of numbers.
 fn mistyping(row: &Row) -> Fault {
-    bad_cell(row).unwrap_or_else(|| row.line.is_not("a row of numbers (or a title after a #)"))
+    let bad_cell = bad_cell(row).filter(|_| is_mostly_numbers(row));
+    bad_cell.unwrap_or_else(|| row.line.is_not("a row of numbers (or a title after a #)"))
 }
