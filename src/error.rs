@@ -1,4 +1,5 @@
 use crate::arrow::ArrowError;
+use crate::decision::DecisionError;
 use crate::markov::MarkovError;
 use crate::sampling::SamplingError;
 use crate::snakes::SnakesError;
@@ -10,6 +11,9 @@ pub enum Error {
     /// A chain is malformed, or a question about it has no trustworthy answer.
     #[error(transparent)]
     Markov(#[from] MarkovError),
+    /// A game with choices is malformed, or a question about it has no trustworthy answer.
+    #[error(transparent)]
+    Decision(#[from] DecisionError),
     /// An arrow board, or a question about one, is malformed.
     #[error(transparent)]
     Arrow(#[from] ArrowError),

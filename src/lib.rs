@@ -27,6 +27,7 @@ mod threads;
 mod whole_file;
 
 pub mod arrow;
+pub mod decision;
 pub mod guide;
 #[cfg(feature = "files")]
 pub mod io;

@@ -30,6 +30,24 @@ impl Components {
         roots: impl IntoIterator<Item = usize>,
         targets: impl Fn(usize) -> &'a [u32],
     ) -> Self {
+        let (marks, offsets) = Self::search(states, roots, targets, |_| ());
+        Self::grouped(marks, offsets, 0..states as u32)
+    }
+
+    /// Of all states. A component lists its own as the search left them, so most moves lead to earlier ones.
+    pub(crate) fn in_postorder<'a>(states: usize, targets: impl Fn(usize) -> &'a [u32]) -> Self {
+        let mut order = Vec::with_capacity(states);
+        let (marks, offsets) = Self::search(states, 0..states, targets, |state| order.push(state));
+        Self::grouped(marks, offsets, order.into_iter())
+    }
+
+    /// Each state's mark, and the offsets. `leave` is told of each state once its moves are searched.
+    fn search<'a>(
+        states: usize,
+        roots: impl IntoIterator<Item = usize>,
+        targets: impl Fn(usize) -> &'a [u32],
+        mut leave: impl FnMut(u32),
+    ) -> (Vec<u32>, Vec<u32>) {
         // A discovery number while a state is open, then `states` plus its component: larger than
         // every discovery number, so that one minimum serves for both (Pearce's idea).
         let mut mark = vec![UNSEEN; states];
@@ -49,7 +67,8 @@ impl Components {
                 if entering.is_some() {
                     continue;
                 }
-                let Visit { discovered, earliest, .. } = *visit;
+                let Visit { state, discovered, earliest, .. } = *visit;
+                leave(state);
                 path.pop();
                 if earliest == discovered {
                     let finished = (states + offsets.len() - 1) as u32;
@@ -63,17 +82,24 @@ impl Components {
                 }
             }
         }
-        Self::grouped(mark, offsets)
+        (mark, offsets)
     }
 
-    fn grouped(mut component: Vec<u32>, offsets: Vec<u32>) -> Self {
+    fn grouped(
+        mut component: Vec<u32>,
+        offsets: Vec<u32>,
+        order: impl Iterator<Item = u32>,
+    ) -> Self {
         let states = component.len() as u32;
         let mut members = vec![0; offsets[offsets.len() - 1] as usize];
         let mut next = offsets.clone();
-        for (state, mark) in component.iter_mut().enumerate().filter(|(_, mark)| **mark != UNSEEN) {
-            *mark -= states;
-            members[next[*mark as usize] as usize] = state as u32;
-            next[*mark as usize] += 1;
+        for state in order {
+            let mark = &mut component[state as usize];
+            if *mark != UNSEEN {
+                *mark -= states;
+                members[next[*mark as usize] as usize] = state;
+                next[*mark as usize] += 1;
+            }
         }
         Self { component, offsets, members }
     }
@@ -89,7 +115,7 @@ impl Components {
         (component != UNSEEN).then_some(component as usize)
     }
 
-    /// Each component's states, in increasing order, from component 0 on.
+    /// Each component's states, from component 0 on. From [`new`](Self::new), they are in increasing order.
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> + ExactSizeIterator {
         self.offsets.windows(2).map(|ends| &self.members[ends[0] as usize..ends[1] as usize])
     }

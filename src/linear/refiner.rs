@@ -1,7 +1,7 @@
 //! One block that is solved many times, for right-hand sides of either sign.
 
 use super::block::{Block, Side};
-use super::certificate::{Allowed, Refinement};
+use super::certificate::{Allowed, Equation, Refinement};
 use super::failure::Failure;
 use super::iterative::Fitted;
 use super::plan::{Plan, Shape};
@@ -27,6 +27,25 @@ impl Refiner {
     /// For a block with the same moves and other weights. It keeps the method and the ordering.
     pub(crate) fn with_weights(self, block: Block<'static>) -> Self {
         Self { block, plan: self.plan.for_other_weights(), fitted: None }
+    }
+
+    /// The plain solution for a right-hand side with no negative entry, to a few digits in every entry.
+    pub(crate) fn estimate(&self, rhs: &[f64]) -> Result<Vec<f64>, Failure> {
+        Ok(self
+            .plan
+            .solve(&self.block, Equation::new(&self.block, Side::Plain, rhs, 1e-4), false)?
+            .values)
+    }
+
+    /// A plain solution whose residual should be within `factor` times `sizes`, with no proof of that.
+    pub(crate) fn approximate(
+        &mut self,
+        rhs: &[f64],
+        sizes: &[f64],
+        factor: f64,
+    ) -> Result<Vec<f64>, Failure> {
+        let allowed = Allowed { shape: sizes, factor, sizes: Some(sizes) };
+        Ok(self.plan.approximate(&self.block, Side::Plain, rhs, allowed, &mut self.fitted)?.0)
     }
 
     /// Refines a solution until the `norm` of its residual is within `tolerance`, or stops falling.

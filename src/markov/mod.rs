@@ -51,7 +51,10 @@ pub use model::{
     ByLabel, Chain, Clock, Duration, Game, Label, LabelledChain, Labels, MAX_DENSE_STATES,
     MAX_STATES, MAX_TRANSITIONS, Numbered, TransitionMatrix, Unlabelled, Walk,
 };
-pub(crate) use model::{Problem, forward_chain, matrix_of, whole_step};
+pub(crate) use model::{
+    Durations, LabelSet, Problem, check_limit, check_state, forward_chain, intern, matrix_of,
+    whole_step,
+};
 pub use reward::Reward;
 pub use simulate::{ContinuousSimulator, MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
 #[cfg(feature = "lapack")]

@@ -51,6 +51,10 @@ pub trait Label: Sized + sealed::Sealed {
 
     /// The state of this number, if it has a label.
     fn of_state(labels: Option<&Labels<Self>>, state: usize) -> Option<Self::Ref<'_>>;
+    /// The number of a state, if the labels know it.
+    fn number(labels: &Labels<Self>, state: Self::Ref<'_>) -> Option<usize>;
+    /// The label of the state of this number, as an error shows it.
+    fn name(labels: &Labels<Self>, state: usize) -> Option<String>;
     /// Values in order of state, as an answer.
     fn vector(labels: &Labels<Self>, values: Vec<f64>) -> Self::Vector;
     /// Other things in order of state, as an answer.
@@ -73,6 +77,14 @@ impl Label for Unlabelled {
     #[inline]
     fn of_state(_: Option<&Labels<Self>>, state: usize) -> Option<usize> {
         Some(state)
+    }
+
+    fn number(_: &Labels<Self>, state: usize) -> Option<usize> {
+        Some(state)
+    }
+
+    fn name(_: &Labels<Self>, _: usize) -> Option<String> {
+        None
     }
 
     fn vector(_: &Labels<Self>, values: Vec<f64>) -> Array1<f64> {
@@ -111,6 +123,14 @@ impl<L: Hash + Eq + Debug> Label for L {
         labels?.0.get_index(state)
     }
 
+    fn number(labels: &Labels<L>, state: &L) -> Option<usize> {
+        labels.0.get_index_of(state)
+    }
+
+    fn name(labels: &Labels<L>, state: usize) -> Option<String> {
+        Some(format!("{:?}", labels.0.get_index(state)?))
+    }
+
     fn vector(labels: &Labels<L>, values: Vec<f64>) -> ByLabel<L> {
         Self::list(labels, values)
     }
@@ -128,9 +148,7 @@ impl<L: Hash + Eq + Debug> Label for L {
     }
 
     fn error(labels: &Labels<L>, error: MarkovError) -> MarkovError {
-        error.in_labels(|state| {
-            format!("{:?}", labels.0.get_index(state).map_or(&"inner" as &dyn Debug, |label| label))
-        })
+        error.in_labels(|state| Self::name(labels, state).unwrap_or_else(|| "inner".into()))
     }
 }
 
@@ -147,6 +165,10 @@ impl<T> OwnStates for Vec<T> {
 }
 
 impl<L: Label> Labels<L> {
+    pub(crate) fn none() -> Self {
+        Self(Arc::default())
+    }
+
     /// Puts a question to a problem that was just read from a chain with these `labels`. Any error
     /// names its states by label.
     pub(crate) fn ask<P: OwnStates, T>(
@@ -154,7 +176,7 @@ impl<L: Label> Labels<L> {
         problem: Result<P, MarkovError>,
         question: impl FnOnce(&Self, P) -> Result<T, MarkovError>,
     ) -> Result<T, MarkovError> {
-        let labels = labels.map_or_else(|| Self(Arc::default()), Self::clone);
+        let labels = labels.map_or_else(Self::none, Self::clone);
         let answer = problem.and_then(|problem| {
             let states = problem.own_states();
             if states.checked_sub(1).is_some_and(|last| L::of_state(Some(&labels), last).is_none())

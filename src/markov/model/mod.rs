@@ -16,12 +16,14 @@ mod walk;
 mod whole_step;
 
 pub use by_label::ByLabel;
+pub(crate) use by_label::LabelSet;
 pub use chain::{Chain, Game};
 pub(crate) use duration::Durations;
 pub use duration::{Clock, Duration};
 pub(crate) use fates::{Fate, Scope};
 pub(crate) use forward::forward_chain;
 pub use labelled::LabelledChain;
+pub(crate) use labelled_build::intern;
 pub use labels::{Label, Labels, Numbered, Unlabelled};
 pub use limits::{MAX_DENSE_STATES, MAX_STATES, MAX_TRANSITIONS};
 pub(crate) use limits::{check_dense, check_limit, check_state};
