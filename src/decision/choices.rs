@@ -3,58 +3,72 @@
 use std::ops::Range;
 
 use super::error::{DecisionError, Fault};
-use crate::linear::{RowsBuilder, SparseRows};
+use crate::graph::Arena;
 use crate::markov::{MAX_TRANSITIONS, check_limit};
 use crate::memory;
 
 /// Choices are numbered through all states.
 #[derive(Debug)]
 pub(super) struct Choices {
-    /// A row for each choice.
-    pub(super) rows: SparseRows,
-    first: Vec<u32>,
+    pub(super) arena: Arena,
+    /// For each target. Those of a choice are positive, and have a finite sum.
+    weights: Vec<f64>,
 }
 
 impl Choices {
-    /// How many states there are.
-    pub(super) fn len(&self) -> usize {
-        self.first.len() - 1
+    pub(super) fn new() -> Self {
+        Self { arena: Arena::with_room([0; 3]), weights: Vec::new() }
     }
 
     #[inline]
     pub(super) fn of(&self, state: usize) -> Range<usize> {
-        self.first[state] as usize..self.first[state + 1] as usize
+        self.arena.choices(state)
     }
 
-    /// Every state that some choice of `state` leads to.
     #[inline]
-    pub(super) fn targets(&self, state: usize) -> &[u32] {
-        let choices = self.of(state);
-        if choices.is_empty() { &[] } else { self.rows.stretch(choices).0 }
-    }
-}
-
-/// Builds [`Choices`] move by move.
-pub(super) struct ChoicesBuilder {
-    rows: RowsBuilder,
-    first: Vec<u32>,
-    choices: u32,
-    offered: usize,
-}
-
-impl ChoicesBuilder {
-    pub(super) fn new() -> Result<Self, DecisionError> {
-        Ok(Self { rows: RowsBuilder::new(0)?, first: vec![0], choices: 0, offered: 0 })
+    pub(super) fn weights(&self, choice: usize) -> &[f64] {
+        &self.weights[self.arena.span(choice)]
     }
 
-    /// The state that is being built.
-    pub(super) fn state(&self) -> usize {
-        self.first.len() - 1
+    #[inline]
+    pub(super) fn moves(&self, choice: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
+        self.arena
+            .targets_of(choice)
+            .iter()
+            .zip(self.weights(choice))
+            .map(|(&to, &weight)| (to as usize, weight))
     }
 
-    /// The choice that is being built, among those of its state.
-    pub(super) fn choice(&self) -> usize {
-        (self.choices - self.first[self.state()]) as usize
+    /// The moves of a choice, with their chances.
+    #[inline]
+    pub(super) fn chances(&self, choice: usize) -> impl Iterator<Item = (usize, f64)> {
+        let total: f64 = self.weights(choice).iter().sum();
+        self.moves(choice).map(move |(to, weight)| (to, weight / total))
+    }
+
+    /// Some bits from each place in which the choices of a state are stored.
+    #[inline]
+    pub(super) fn fetch(&self, state: usize) -> u64 {
+        let (moves, last) = (
+            self.arena.spans(state),
+            self.of(state).last().map_or(0, |choice| self.arena.span(choice).end),
+        );
+        let ends = [moves.start, moves.end.saturating_sub(1)];
+        ends.iter()
+            .filter_map(|&at| {
+                Some(self.weights.get(at)?.to_bits() ^ u64::from(self.arena.targets[at]))
+            })
+            .fold(last as u64, |all, bits| all ^ bits)
+    }
+
+    /// The state and the choice of it that come next.
+    #[inline]
+    pub(super) fn next(&self) -> (usize, usize) {
+        let state = self.arena.len();
+        (
+            state,
+            self.arena.choice_count() - state.checked_sub(1).map_or(0, |last| self.of(last).end),
+        )
     }
 
     /// Adds a choice. `find` gives the number of a next state, and is asked only about real moves.
@@ -64,21 +78,23 @@ impl ChoicesBuilder {
         moves: impl IntoIterator<Item = (S, f64)>,
         mut find: impl FnMut(S) -> Result<usize, DecisionError>,
     ) -> Result<(), DecisionError> {
-        let (state, choice) = (self.state(), self.choice());
-        for (next, weight) in moves {
-            self.offered = check_limit("transitions", self.offered + 1, MAX_TRANSITIONS)?;
-            if weight > 0.0 && weight < f64::INFINITY {
-                self.rows.push(find(next)?, weight)?;
+        let ((state, choice), mut total) = (self.next(), 0.0);
+        for ((next, weight), offered) in moves.into_iter().zip(self.weights.len() + 1..) {
+            check_limit("transitions", offered, MAX_TRANSITIONS)?;
+            total += weight;
+            if weight > 0.0 && total < f64::INFINITY {
+                memory::push(&mut self.arena.targets, find(next)? as u32)?;
+                memory::push(&mut self.weights, weight)?;
             } else if weight != 0.0 {
-                return Err(Fault::BadWeight { choice, weight }.at(state));
+                return Err(Fault::BadWeight {
+                    choice,
+                    weight: if weight > 0.0 { total } else { weight },
+                }
+                .at(state));
             }
         }
-        self.choices += 1;
-        match self.rows.end_row()? {
-            0.0 => Err(Fault::EmptyChoice(choice).at(state)),
-            f64::INFINITY => Err(Fault::BadWeight { choice, weight: f64::INFINITY }.at(state)),
-            _ => Ok(()),
-        }
+        self.arena.end_choice();
+        if total > 0.0 { Ok(()) } else { Err(Fault::EmptyChoice(choice).at(state)) }
     }
 
     /// Adds a choice whose moves lead to numbers below `states`.
@@ -88,7 +104,7 @@ impl ChoicesBuilder {
         moves: impl IntoIterator<Item = (usize, f64)>,
         states: usize,
     ) -> Result<(), DecisionError> {
-        let (state, choice) = (self.state(), self.choice());
+        let (state, choice) = self.next();
         self.add(moves, |next| {
             if next < states {
                 Ok(next)
@@ -96,13 +112,5 @@ impl ChoicesBuilder {
                 Err(Fault::MoveOutOfRange { choice, next, states }.at(state))
             }
         })
-    }
-
-    pub(super) fn end_state(&mut self) -> Result<(), DecisionError> {
-        Ok(memory::push(&mut self.first, self.choices)?)
-    }
-
-    pub(super) fn finish(self) -> Choices {
-        Choices { rows: self.rows.finish(), first: self.first }
     }
 }

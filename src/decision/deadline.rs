@@ -69,14 +69,14 @@ pub(super) fn backward_induction<L: Label, A: Clone>(
     steps: u64,
 ) -> Result<Schedule<L, A>, DecisionError> {
     let (process, states) = (&play.process, 0..play.state_count());
-    let rows = &process.choices.rows;
+    let arena = &process.choices.arena;
     // Nothing is subtracted, so the errors of successive steps merely add.
     let step_error = (2
-        * (0..rows.len()).map(|choice| rows.targets(choice).len()).max().unwrap_or(0)
+        * (0..arena.choice_count()).map(|choice| arena.span(choice).len()).max().unwrap_or(0)
         + 4) as f64
         * ROUNDOFF;
     let limit = (0.5 * PROMISED_ERROR / step_error)
-        .min(MOST_WORK / (rows.entry_count() + states.len()) as f64) as usize;
+        .min(MOST_WORK / (arena.targets.len() + states.len()) as f64) as usize;
     let too_many = |limit| Err(MarkovError::TooLarge { what: "steps to plan for", limit }.into());
     if steps > limit as u64 {
         return too_many(limit);
@@ -93,7 +93,7 @@ pub(super) fn backward_induction<L: Label, A: Clone>(
         .map(|state| (objective.ends[state].max(0.0), process.choices.of(state).start as u32))
         .collect();
     let (mut before, mut switches, mut error) = (now.clone(), Vec::new(), 0.0);
-    let length = states.len().div_ceil(threads::pieces(rows.entry_count(), 100_000));
+    let length = states.len().div_ceil(threads::pieces(arena.targets.len(), 100_000));
     for left in 0..=steps as u32 {
         let step = |(state, best): (usize, &mut (f64, u32))| {
             let worth = |choice: usize| {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::choices::ChoicesBuilder;
+use super::choices::Choices;
 use super::error::{DecisionError, Fault};
 use super::play::{Actions, Play, Role};
 use super::process::DecisionProcess;
@@ -113,7 +113,7 @@ impl<L: Hash + Eq + Debug, A: Clone> Play<L, A> {
         max_states: usize,
         mut rules: impl FnMut(&L) -> Position<L, A>,
     ) -> Result<Self, DecisionError> {
-        let (mut labels, mut builder) = (LabelSet::default(), ChoicesBuilder::new()?);
+        let (mut labels, mut choices) = (LabelSet::default(), Choices::new());
         let (mut actions, mut roles, mut is_instant) = (Vec::new(), Vec::new(), Vec::new());
         let find = |labels: &mut LabelSet<L>, label| match intern(labels, label)? {
             state if state < max_states => Ok(state),
@@ -132,10 +132,10 @@ impl<L: Hash + Eq + Debug, A: Clone> Play<L, A> {
                 }
                 let mut moves = position.moves.into_iter();
                 for (action, count) in position.actions {
-                    builder.add(moves.by_ref().take(count), |next| find(&mut labels, next))?;
+                    choices.add(moves.by_ref().take(count), |next| find(&mut labels, next))?;
                     memory::push(&mut actions, action)?;
                 }
-                builder.end_state()?;
+                choices.arena.end_state();
                 let role = if let Role::Goal(worth) = position.role {
                     Role::goal(worth, roles.len())?
                 } else {
@@ -149,8 +149,7 @@ impl<L: Hash + Eq + Debug, A: Clone> Play<L, A> {
         explore().map_err(|error: DecisionError| {
             error.labelled(|state| Some(format!("{:?}", labels.get_index(state)?)))
         })?;
-        let process =
-            DecisionProcess { choices: Arc::new(builder.finish()), is_instant: Arc::default() };
+        let process = DecisionProcess { choices: Arc::new(choices), is_instant: Arc::default() };
         let (labels, actions) = (Labels(Arc::new(labels)), Actions::Listed(Arc::new(actions)));
         Ok(Self::new(process.with_instants(|state| is_instant[state]), labels, actions, 0, roles))
     }

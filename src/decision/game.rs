@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::play::{Play, Role};
 use super::process::Decisions;
+use crate::linear::SparseRows;
 use crate::markov::{
     Chain, Duration, Durations, Game, Label, Labels, TransitionMatrix, Unlabelled,
 };
@@ -32,10 +33,12 @@ impl<L: Label> FixedGame<L> {
         let durations = Durations::from_fn(states.len(), |state| {
             if takes_no_time(state) { Duration::Instant } else { Duration::Step }
         });
-        let matrix = TransitionMatrix::new(
-            process.choices.rows.selected(states.map(choice), |to| to as u32),
-            durations,
-        );
+        // It is smaller than the process, so memory that holds that can be expected to hold it too.
+        let rows = SparseRows::from_fn(states.len(), |state| {
+            choice(state).into_iter().flat_map(|choice| process.choices.moves(choice))
+        });
+        let matrix =
+            TransitionMatrix::new(rows.expect("there is memory for one strategy"), durations);
         Self {
             matrix,
             labels: play.labels.clone(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::choices::{Choices, ChoicesBuilder};
+use super::choices::Choices;
 use super::error::{DecisionError, Fault};
 use crate::markov::{MAX_STATES, MAX_TRANSITIONS, check_limit, check_state};
 use crate::memory;
@@ -92,19 +92,19 @@ impl DecisionProcess {
             memory::check(sorted.len(), size_of_val(&sorted[0]))?;
             sorted.sort_by_key(|entry| (entry.0, entry.1));
         }
-        let (mut rows, mut builder) =
-            (sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).peekable(), ChoicesBuilder::new()?);
+        let (mut rows, mut choices) =
+            (sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).peekable(), Choices::new());
         for state in 0..states {
             while let Some(row) = rows.next_if(|row| row[0].0 as usize == state) {
-                if row[0].1 as usize != builder.choice() {
-                    return Err(Fault::MissingChoice(builder.choice()).at(state));
+                if row[0].1 as usize != choices.next().1 {
+                    return Err(Fault::MissingChoice(choices.next().1).at(state));
                 }
-                builder
+                choices
                     .add_numbered(row.iter().map(|entry| (entry.2 as usize, entry.3)), states)?;
             }
-            builder.end_state()?;
+            choices.arena.end_state();
         }
-        Ok(Self { choices: Arc::new(builder.finish()), is_instant: Arc::default() })
+        Ok(Self { choices: Arc::new(choices), is_instant: Arc::default() })
     }
 
     /// Reads a type of your own. [`Decisions`] has an example.
@@ -112,17 +112,16 @@ impl DecisionProcess {
     /// # Errors
     /// As [`from_weights`](Self::from_weights).
     pub fn new(decisions: &impl Decisions) -> Result<Self, DecisionError> {
-        let (states, mut builder) =
-            (check_limit("states", decisions.state_count(), MAX_STATES)?, ChoicesBuilder::new()?);
+        let (states, mut choices) =
+            (check_limit("states", decisions.state_count(), MAX_STATES)?, Choices::new());
         for state in 0..states {
-            let choices =
-                check_limit("transitions", decisions.choice_count(state), MAX_TRANSITIONS)?;
-            (0..choices).try_for_each(|choice| {
-                builder.add_numbered(decisions.moves(state, choice), states)
+            let count = check_limit("transitions", decisions.choice_count(state), MAX_TRANSITIONS)?;
+            (0..count).try_for_each(|choice| {
+                choices.add_numbered(decisions.moves(state, choice), states)
             })?;
-            builder.end_state()?;
+            choices.arena.end_state();
         }
-        let process = Self { choices: Arc::new(builder.finish()), is_instant: Arc::default() };
+        let process = Self { choices: Arc::new(choices), is_instant: Arc::default() };
         Ok(process.with_instants(|state| decisions.is_instant(state)))
     }
 
@@ -148,7 +147,7 @@ impl DecisionProcess {
 
 impl Decisions for DecisionProcess {
     fn state_count(&self) -> usize {
-        self.choices.len()
+        self.choices.arena.len()
     }
 
     fn choice_count(&self, state: usize) -> usize {
@@ -157,7 +156,7 @@ impl Decisions for DecisionProcess {
 
     fn moves(&self, state: usize, choice: usize) -> impl IntoIterator<Item = (usize, f64)> {
         let row = (choice < self.choice_count(state))
-            .then(|| self.choices.rows.moves(self.choices.of(state).start + choice));
+            .then(|| self.choices.moves(self.choices.of(state).start + choice));
         row.into_iter().flatten()
     }
 

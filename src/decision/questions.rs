@@ -124,7 +124,7 @@ impl<L: Label, A: Clone> Play<L, A> {
         idling: f64,
         mut reward: impl FnMut(usize, A) -> f64,
     ) -> Result<Objective, DecisionError> {
-        let mut rewards = vec![0.0; self.process.choices.rows.len()];
+        let mut rewards = vec![0.0; self.process.choices.arena.choice_count()];
         for state in 0..self.state_count() {
             for (choice, number) in self.open(state).enumerate() {
                 for (action, share) in self.mixture(state, number) {

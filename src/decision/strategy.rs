@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::choices::ChoicesBuilder;
+use super::choices::Choices;
 use super::error::{DecisionError, Fault};
 use super::game::FixedGame;
 use super::play::{Actions, Play, Role};
@@ -62,8 +62,7 @@ impl<L: Label, A: Clone> Play<L, A> {
         side: Role,
         mut weight: impl FnMut(L::Ref<'a>, A) -> f64,
     ) -> Result<Self, DecisionError> {
-        let (rows, mut builder, mut actions) =
-            (&self.process.choices.rows, ChoicesBuilder::new()?, Vec::new());
+        let (all, mut choices, mut actions) = (&self.process.choices, Choices::new(), Vec::new());
         let (mut taken, mut count, mut has_rounded_weights) =
             (Vec::new(), 0, self.has_rounded_weights);
         for state in 0..self.state_count() {
@@ -90,23 +89,21 @@ impl<L: Label, A: Clone> Play<L, A> {
                     taken.iter().map(|&(number, share)| (count, self.action(state, number), share)),
                 );
                 let mixed = |(number, share): (usize, f64)| {
-                    rows.moves(number)
-                        .map(move |(to, weight)| (to, share * (weight / rows.totals()[number])))
+                    all.chances(number).map(move |(to, chance)| (to, share * chance))
                 };
-                builder.add(taken.drain(..).flat_map(mixed), Ok)?;
+                choices.add(taken.drain(..).flat_map(mixed), Ok)?;
                 (count, has_rounded_weights) = (count + 1, true);
             }
             for (number, _) in taken.drain(..) {
                 actions.extend(
                     self.mixture(state, number).map(|(action, share)| (count, action, share)),
                 );
-                builder.add(rows.moves(number), Ok)?;
+                choices.add(all.moves(number), Ok)?;
                 count += 1;
             }
-            builder.end_state()?;
+            choices.arena.end_state();
         }
-        let process =
-            DecisionProcess { choices: Arc::new(builder.finish()), ..self.process.clone() };
+        let process = DecisionProcess { choices: Arc::new(choices), ..self.process.clone() };
         Ok(Self {
             process,
             actions: Actions::Mixed(Arc::new(actions)),

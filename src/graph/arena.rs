@@ -9,7 +9,8 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Arena {
-    first_choice: Vec<u32>,
+    /// For each state, its first choice and its first target.
+    firsts: Vec<[u32; 2]>,
     first_target: Vec<u32>,
     pub(crate) targets: Vec<u32>,
 }
@@ -51,16 +52,11 @@ impl Region {
 impl Arena {
     /// With no states, and room for so many states, choices and targets.
     pub(crate) fn with_room([states, choices, targets]: [usize; 3]) -> Self {
-        let offsets = |count: usize| {
-            let mut offsets = Vec::with_capacity(count + 1);
-            offsets.push(0);
-            offsets
-        };
-        Self {
-            first_choice: offsets(states),
-            first_target: offsets(choices),
-            targets: Vec::with_capacity(targets),
-        }
+        let (mut firsts, mut first_target) =
+            (Vec::with_capacity(states + 1), Vec::with_capacity(choices + 1));
+        firsts.push([0; 2]);
+        first_target.push(0);
+        Self { firsts, first_target, targets: Vec::with_capacity(targets) }
     }
 
     /// Makes a choice of the targets that were added since the last.
@@ -71,27 +67,44 @@ impl Arena {
 
     #[inline]
     pub(crate) fn end_state(&mut self) {
-        self.first_choice.push(self.first_target.len() as u32 - 1);
+        self.firsts.push([self.choice_count() as u32, self.targets.len() as u32]);
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.first_choice.len() - 1
+        self.firsts.len() - 1
     }
 
     #[inline]
     pub(crate) fn choices(&self, state: usize) -> Range<usize> {
-        self.first_choice[state] as usize..self.first_choice[state + 1] as usize
+        self.firsts[state][0] as usize..self.firsts[state + 1][0] as usize
     }
 
-    /// Where the targets of some consecutive choices are.
     #[inline]
-    pub(crate) fn span(&self, choices: Range<usize>) -> Range<usize> {
-        self.first_target[choices.start] as usize..self.first_target[choices.end] as usize
+    pub(crate) fn choice_count(&self) -> usize {
+        self.first_target.len() - 1
+    }
+
+    /// Where the targets of a choice are.
+    #[inline]
+    pub(crate) fn span(&self, choice: usize) -> Range<usize> {
+        self.first_target[choice] as usize..self.first_target[choice + 1] as usize
     }
 
     #[inline]
     pub(crate) fn targets_of(&self, choice: usize) -> &[u32] {
-        &self.targets[self.span(choice..choice + 1)]
+        &self.targets[self.span(choice)]
+    }
+
+    /// Where the targets of all the choices of a state are.
+    #[inline]
+    pub(crate) fn spans(&self, state: usize) -> Range<usize> {
+        self.firsts[state][1] as usize..self.firsts[state + 1][1] as usize
+    }
+
+    #[inline]
+    pub(crate) fn successors(&self, state: usize) -> &[u32] {
+        &self.targets[self.spans(state)]
     }
 
     /// Where the side that chooses in the states that `help` can get there with a positive chance,
@@ -107,12 +120,12 @@ impl Arena {
     ) -> Region {
         let mut region = Region {
             ranks: vec![NONE; self.len()],
-            choices: self.first_choice[..self.len()].to_vec(),
+            choices: self.firsts[..self.len()].iter().map(|first| first[0]).collect(),
         };
         // How many more of its choices each state waits for, and a linked list of those that wait for it.
         let (mut missing, mut first_waiting) = (vec![0; self.len()], vec![NONE; self.len()]);
         let (mut waiting, mut is_served) =
-            (Vec::<[u32; 3]>::new(), vec![false; self.first_target.len()]);
+            (Vec::<[u32; 3]>::new(), vec![false; self.choice_count()]);
         let mut entered = VecDeque::new();
         for state in (0..self.len()).rev() {
             let serves = |choice: usize| match lead(state, choice) {
@@ -180,7 +193,7 @@ impl Arena {
         is_bad: impl Fn(usize) -> bool,
     ) -> Region {
         let mut lost: Vec<Option<u32>> = vec![None; self.len()];
-        let mut is_any_lost = (0..self.first_target.len() - 1).any(&is_bad);
+        let mut is_any_lost = (0..self.choice_count()).any(&is_bad);
         loop {
             if is_any_lost {
                 let spoils = |state: usize, choice| {
@@ -213,24 +226,18 @@ impl Arena {
     }
 
     /// The maximal *end components*: sets within which the choices that are `free` can keep play for ever,
-    /// and take it from any state to any other. It leaves only those choices free. Any other state is a
-    /// component of its own.
-    pub(crate) fn end_components(&self, free: &mut [bool]) -> Components {
+    /// and take it from any state to any other. Any other state is a component of its own.
+    pub(crate) fn end_components(&self, mut free: Vec<bool>) -> Components {
         loop {
-            let lead = |_, choice: usize| if free[choice] { Lead::Onward } else { Lead::There };
-            let passing = self.attractor(|_| false, lead, false);
-            let mut within = Self::with_room([self.len(), self.len(), 0]);
-            for state in 0..self.len() {
-                for choice in self.choices(state) {
-                    free[choice] &=
-                        !self.targets_of(choice).iter().any(|&to| passing.contains(to as usize));
-                    within.targets.extend(self.targets_of(choice).iter().filter(|_| free[choice]));
-                }
-                within.end_choice();
+            let passing = self.attractor(
+                |_| false,
+                |_, choice| if free[choice] { Lead::Onward } else { Lead::There },
+                false,
+            );
+            for (choice, free) in free.iter_mut().enumerate() {
+                *free &= !self.targets_of(choice).iter().any(|&to| passing.contains(to as usize));
             }
-            let components =
-                Components::new(self.len(), 0..self.len(), |state| within.targets_of(state));
-            let mut is_final = true;
+            let (components, mut is_final) = (self.components(|_, choice, _| free[choice]), true);
             for state in 0..self.len() {
                 for choice in self.choices(state) {
                     if free[choice]
@@ -247,5 +254,19 @@ impl Arena {
                 return components;
             }
         }
+    }
+
+    /// The strongly connected components of the moves `(state, choice, target)` that are `kept`.
+    pub(crate) fn components(&self, kept: impl Fn(usize, usize, usize) -> bool) -> Components {
+        let mut graph = Self::with_room([0, self.len(), 0]);
+        for state in 0..self.len() {
+            for choice in self.choices(state) {
+                graph.targets.extend(
+                    self.targets_of(choice).iter().filter(|&&to| kept(state, choice, to as usize)),
+                );
+            }
+            graph.end_choice();
+        }
+        Components::new(self.len(), 0..self.len(), |state| graph.targets_of(state))
     }
 }

@@ -1,5 +1,7 @@
 //! Strongly connected components, without recursion.
 
+use std::convert::Infallible;
+
 const UNSEEN: u32 = u32::MAX;
 
 /// The strongly connected components of the states that some roots reach.
@@ -14,11 +16,10 @@ pub(crate) struct Components {
 }
 
 /// A state on the path of the depth-first search.
-struct Visit {
+struct Visit<'a> {
     state: u32,
-    next_move: u32,
-    /// The state's own discovery number.
-    discovered: u32,
+    /// The moves that are yet to be followed.
+    rest: &'a [u32],
     /// The earliest discovery number that it is known to reach.
     earliest: u32,
 }
@@ -30,76 +31,33 @@ impl Components {
         roots: impl IntoIterator<Item = usize>,
         targets: impl Fn(usize) -> &'a [u32],
     ) -> Self {
-        let (marks, offsets) = Self::search(states, roots, targets, |_| ());
-        Self::grouped(marks, offsets, 0..states as u32)
-    }
-
-    /// Of all states. A component lists its own as the search left them, so most moves lead to earlier ones.
-    pub(crate) fn in_postorder<'a>(states: usize, targets: impl Fn(usize) -> &'a [u32]) -> Self {
-        let mut order = Vec::with_capacity(states);
-        let (marks, offsets) = Self::search(states, 0..states, targets, |state| order.push(state));
-        Self::grouped(marks, offsets, order.into_iter())
-    }
-
-    /// Each state's mark, and the offsets. `leave` is told of each state once its moves are searched.
-    fn search<'a>(
-        states: usize,
-        roots: impl IntoIterator<Item = usize>,
-        targets: impl Fn(usize) -> &'a [u32],
-        mut leave: impl FnMut(u32),
-    ) -> (Vec<u32>, Vec<u32>) {
-        // A discovery number while a state is open, then `states` plus its component: larger than
-        // every discovery number, so that one minimum serves for both (Pearce's idea).
-        let mut mark = vec![UNSEEN; states];
         let mut offsets = vec![0];
-        let (mut path, mut open) = (Vec::new(), Vec::new());
-        for root in roots {
-            let mut entering = (mark[root] == UNSEEN).then_some(root as u32);
-            loop {
-                if let Some(state) = entering.take() {
-                    let discovered = open.len() as u32;
-                    mark[state as usize] = discovered;
-                    open.push(state);
-                    path.push(Visit { state, next_move: 0, discovered, earliest: discovered });
-                }
-                let Some(visit) = path.last_mut() else { break };
-                entering = visit.advance(targets(visit.state as usize), &mark);
-                if entering.is_some() {
-                    continue;
-                }
-                let Visit { state, discovered, earliest, .. } = *visit;
-                leave(state);
-                path.pop();
-                if earliest == discovered {
-                    let finished = (states + offsets.len() - 1) as u32;
-                    let size = open.len() as u32 - discovered;
-                    for member in open.drain(discovered as usize..) {
-                        mark[member as usize] = finished;
-                    }
-                    offsets.push(offsets[offsets.len() - 1] + size);
-                } else if let Some(parent) = path.last_mut() {
-                    parent.earliest = parent.earliest.min(earliest);
-                }
-            }
-        }
-        (mark, offsets)
+        let Ok::<_, Infallible>(marks) = search(states, roots, targets, |members| {
+            offsets.push(offsets[offsets.len() - 1] + members.len() as u32);
+            Ok(())
+        });
+        Self::grouped(marks, offsets)
     }
 
-    fn grouped(
-        mut component: Vec<u32>,
-        offsets: Vec<u32>,
-        order: impl Iterator<Item = u32>,
-    ) -> Self {
+    /// Hands each component of all the states to `visit` as soon as it is found, so the last first. Its
+    /// states are in the order in which the search left them, in which most moves lead to earlier ones.
+    #[inline]
+    pub(crate) fn each<'a, E>(
+        states: usize,
+        targets: impl Fn(usize) -> &'a [u32],
+        visit: impl FnMut(&[u32]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        search(states, 0..states, targets, visit).map(drop)
+    }
+
+    fn grouped(mut component: Vec<u32>, offsets: Vec<u32>) -> Self {
         let states = component.len() as u32;
         let mut members = vec![0; offsets[offsets.len() - 1] as usize];
         let mut next = offsets.clone();
-        for state in order {
-            let mark = &mut component[state as usize];
-            if *mark != UNSEEN {
-                *mark -= states;
-                members[next[*mark as usize] as usize] = state;
-                next[*mark as usize] += 1;
-            }
+        for (state, mark) in component.iter_mut().enumerate().filter(|(_, mark)| **mark != UNSEEN) {
+            *mark -= states;
+            members[next[*mark as usize] as usize] = state as u32;
+            next[*mark as usize] += 1;
         }
         Self { component, offsets, members }
     }
@@ -115,25 +73,66 @@ impl Components {
         (component != UNSEEN).then_some(component as usize)
     }
 
-    /// Each component's states, from component 0 on. From [`new`](Self::new), they are in increasing order.
+    /// Each component's states, in increasing order, from component 0 on.
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> + ExactSizeIterator {
         self.offsets.windows(2).map(|ends| &self.members[ends[0] as usize..ends[1] as usize])
     }
 }
 
-impl Visit {
+/// Returns each state's mark: `states` plus its component.
+#[inline]
+fn search<'a, E>(
+    states: usize,
+    roots: impl IntoIterator<Item = usize>,
+    targets: impl Fn(usize) -> &'a [u32],
+    mut found: impl FnMut(&[u32]) -> Result<(), E>,
+) -> Result<Vec<u32>, E> {
+    // An open state's mark is its discovery number. That is less than the mark of any finished one, so one
+    // minimum serves for both (Pearce's idea).
+    let (mut marks, mut finished) = (vec![UNSEEN; states], states as u32);
+    let (mut path, mut left) = (Vec::new(), Vec::new());
+    for root in roots {
+        let mut entering = (marks[root] == UNSEEN).then_some(root as u32);
+        loop {
+            if let Some(state) = entering.take() {
+                let discovered = (path.len() + left.len()) as u32;
+                marks[state as usize] = discovered;
+                path.push(Visit { state, earliest: discovered, rest: targets(state as usize) });
+            }
+            let Some(visit) = path.last_mut() else { break };
+            entering = visit.advance(&marks);
+            if entering.is_some() {
+                continue;
+            }
+            let Visit { state, earliest, .. } = *visit;
+            path.pop();
+            left.push(state);
+            if earliest == marks[state as usize] {
+                let first = earliest as usize - path.len();
+                left[first..].iter().for_each(|&member| marks[member as usize] = finished);
+                found(&left[first..])?;
+                left.truncate(first);
+                finished += 1;
+            } else if let Some(parent) = path.last_mut() {
+                parent.earliest = parent.earliest.min(earliest);
+            }
+        }
+    }
+    Ok(marks)
+}
+
+impl Visit<'_> {
     /// Takes in moves up to the first unseen state, and returns that.
     #[inline]
-    fn advance(&mut self, targets: &[u32], mark: &[u32]) -> Option<u32> {
+    fn advance(&mut self, marks: &[u32]) -> Option<u32> {
         let mut earliest = self.earliest;
-        let rest = &targets[self.next_move as usize..];
-        let unseen = rest.iter().position(|&to| {
-            earliest = earliest.min(mark[to as usize]);
-            mark[to as usize] == UNSEEN
+        let unseen = self.rest.iter().position(|&to| {
+            earliest = earliest.min(marks[to as usize]);
+            marks[to as usize] == UNSEEN
         });
         self.earliest = earliest;
-        let unseen = unseen?;
-        self.next_move += unseen as u32 + 1;
-        Some(rest[unseen])
+        let (taken, rest) = self.rest.split_at(unseen? + 1);
+        self.rest = rest;
+        taken.last().copied()
     }
 }

@@ -67,10 +67,7 @@ impl<'a> Block<'a> {
         index: impl Fn(usize) -> usize,
     ) -> Block<'static> {
         let outside = states.len();
-        let rows = rows
-            .selected(states.iter().map(|&state| Some(state as usize)).chain([None]), |state| {
-                index(state).min(outside) as u32
-            });
+        let rows = rows.renumbered(states, |state| index(state).min(outside) as u32);
         let mut pinned = vec![false; outside + 1];
         pinned[outside] = true;
         Block::new(Cow::Owned(rows), pinned)

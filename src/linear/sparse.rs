@@ -166,23 +166,13 @@ impl SparseRows {
         Self { spans, totals, targets, weights: Arc::new(weights), entry_count }
     }
 
-    /// These `rows`, with each target renamed by `index`. `None` is an empty row.
-    pub(crate) fn selected(
-        &self,
-        rows: impl Iterator<Item = Option<usize>>,
-        index: impl Fn(usize) -> u32,
-    ) -> Self {
-        let (mut spans, mut totals) =
-            (Vec::with_capacity(rows.size_hint().0), Vec::with_capacity(rows.size_hint().0));
+    /// The rows of `states`, with each target renamed by `index`, and then one empty row.
+    pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
+        let mut spans = Vec::with_capacity(states.len() + 1);
         let (mut targets, mut entry_count) = (Vec::new(), 0);
         // The end of `targets` is a copy of this range.
         let mut copied = 0..0;
-        for row in rows {
-            totals.push(row.map_or(0.0, |row| self.totals[row]));
-            let Some(span) = row.map(|row| self.spans[row]) else {
-                spans.push(Span::default());
-                continue;
-            };
+        for span in states.iter().map(|&state| self.spans[state as usize]) {
             let wanted = span.targets();
             let overlaps = copied.contains(&wanted.start) && copied.end <= wanted.end;
             let missing = if overlaps { copied.end..wanted.end } else { wanted.clone() };
@@ -191,6 +181,8 @@ impl SparseRows {
             spans.push(Span { first_target: (targets.len() - wanted.len()) as u32, ..span });
             copied = wanted;
         }
+        spans.push(Span::default());
+        let totals = states.iter().map(|&state| self.totals[state as usize]).chain([0.0]).collect();
         Self { spans, totals, targets, weights: Arc::clone(&self.weights), entry_count }
     }
 }

@@ -156,12 +156,7 @@ fn class_alone(
     let size =
         check_limit("states in a class for its eigenvalues", members.len(), MAX_SPECTRUM_STATES)?;
     let index = |state| members.binary_search(&(state as u32)).unwrap_or(size) as u32;
-    Ok(TransitionMatrix::new(
-        matrix
-            .rows
-            .selected(members.iter().map(|&state| Some(state as usize)).chain([None]), index),
-        matrix.durations.clone(),
-    ))
+    Ok(TransitionMatrix::new(matrix.rows.renumbered(members, index), matrix.durations.clone()))
 }
 
 /// The chances of the moves within a class.

@@ -45,6 +45,23 @@ pub(crate) fn join<A: Send, B: Send>(
     }
 }
 
+/// Passes each item that `produce` sends on to `consume`, in order, and on another thread if that `pays`.
+/// Once one fails, sending says so.
+pub(crate) fn pipeline<T: Send, E: Send>(
+    pays: bool,
+    produce: impl FnOnce(&mut dyn FnMut(T) -> Result<(), ()>) + Send,
+    mut consume: impl FnMut(T) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    if pays && count() > 1 {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let produce = move || produce(&mut |item| sender.send(item).map_err(drop));
+        return join(true, produce, move || receiver.into_iter().try_for_each(consume)).1;
+    }
+    let mut result = Ok(());
+    produce(&mut |item| consume(item).map_err(|error| result = Err(error)));
+    result
+}
+
 /// Like [`map`], but begins no further item once one has failed.
 pub(crate) fn try_map<T: Send, U: Send, E: Send>(
     items: impl IntoIterator<Item = T>,

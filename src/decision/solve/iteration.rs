@@ -7,13 +7,11 @@
 //!
 //! Sweeps also improve the strategy. Where they converge slowly, the chain solver evaluates it.
 
-use std::borrow::Cow;
-
 use super::component::Component;
+use super::evaluation::{Evaluation, Failed};
 use super::objective::Measure;
-use super::outlook::{FLOOR, Precision};
-use crate::graph::{Lead, Region};
-use crate::linear::{Attempt, Block, Cause, Method, Refiner, SparseRows};
+use super::outlook::{Bound, FLOOR, NEGLIGIBLE, Precision};
+use crate::graph::Lead;
 
 /// The most sweeps between two evaluations, unless they are converging fast.
 const SWEEPS: usize = 8;
@@ -21,14 +19,10 @@ const SWEEPS: usize = 8;
 /// Two sides that switch at once can go round in circles, so after this many evaluations they take turns.
 const ROUNDS_TOGETHER: usize = 24;
 
-/// The most evaluations, as a multiple of the square root of the states, and besides.
-const MOST_ROUNDS: (f64, usize) = (1.0, 200);
+const MOST_STALLS: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Bound {
-    Lower,
-    Upper,
-}
+/// The most evaluations, besides one for each state along the side of a square of them.
+const MOST_ROUNDS: usize = 100;
 
 pub(super) struct Iteration<'a, F> {
     component: &'a Component<F>,
@@ -36,19 +30,8 @@ pub(super) struct Iteration<'a, F> {
     pub(super) strategy: Vec<u32>,
     /// Whether some strategies never leave.
     can_idle: bool,
-    /// The last strategy that was evaluated, with its equations.
-    evaluated: Option<(Vec<u32>, Refiner)>,
-    rounds_left: usize,
-}
-
-type Failed = Vec<Attempt>;
-
-/// What one sweep did.
-struct Sweep {
-    /// The largest, relatively.
-    change: f64,
-    /// The largest relative gain from switching a choice.
-    gain: f64,
+    /// The last strategy that was evaluated.
+    evaluated: Option<Evaluation>,
 }
 
 impl<'a, F: Precision> Iteration<'a, F> {
@@ -56,117 +39,92 @@ impl<'a, F: Precision> Iteration<'a, F> {
         let states = component.arena.len();
         let strategy =
             (0..states).map(|state| component.arena.choices(state).start as u32).collect();
-        let rounds_left = (MOST_ROUNDS.0 * (states as f64).sqrt()) as usize + MOST_ROUNDS.1;
-        Self {
-            component,
-            values: vec![F::default(); states],
-            strategy,
-            can_idle,
-            evaluated: None,
-            rounds_left,
-        }
+        Self { component, values: vec![F::default(); states], strategy, can_idle, evaluated: None }
     }
 
     /// A least cost is approached from above, since a strategy that is greedy for values below it may all
     /// but never end.
     pub(super) fn begin(&mut self) -> Result<(), Failed> {
-        let Component { arena, measure, .. } = self.component;
-        if *measure == Measure::Cost
-            && (0..arena.len())
-                .any(|state| self.component.is_finisher(state) && arena.choices(state).len() > 1)
-        {
+        if self.component.measure == Measure::Cost && self.component.has_choice(false) {
             self.strategy = self.shortest_ways();
             self.evaluate(Bound::Upper, None)?;
         }
         Ok(())
     }
 
-    pub(super) fn settle(&mut self, bound: Bound) -> Result<(), Failed> {
-        let component = self.component;
-        let has_choice = |is_finisher| {
-            (0..component.arena.len()).any(|state| {
-                component.is_finisher(state) == is_finisher
-                    && component.arena.choices(state).len() > 1
-            })
-        };
-        if self.iterate(bound, ROUNDS_TOGETHER, false)? {
-            return Ok(());
-        }
-        // The finisher improves only on the other side's best reply (Hoffman and Karp).
-        let takes_turns = has_choice(true) && has_choice(false);
-        while self.iterate(bound, usize::MAX, takes_turns)? {
-            if !takes_turns || self.is_settled(&mut None, bound, false) {
-                return Ok(());
+    /// Gives up on values that stray from some others by more than a relative `limit`.
+    pub(super) fn settle(
+        &mut self,
+        bound: Bound,
+        limit: Option<(&[F], f64)>,
+    ) -> Result<(), Failed> {
+        let Component { arena, margin, .. } = self.component;
+        let is_game = self.component.has_choice(true) && self.component.has_choice(false);
+        let (mut last, mut stalls, mut holds_finisher) = (f64::INFINITY, 0, false);
+        for round in 0..MOST_ROUNDS + (arena.len() as f64).sqrt() as usize {
+            let (change, gain) = self.sweeps(bound, holds_finisher);
+            let strays = |(others, limit): (&[F], f64)| {
+                self.values.iter().zip(others).any(|(&value, &other)| {
+                    (value - other).nearest().abs()
+                        > limit * other.nearest().abs() + 1e-9 * NEGLIGIBLE
+                })
+            };
+            // Only a lack of digits keeps the changes from falling under one strategy, or sends them far up.
+            let has_stalled = gain <= *margin && change > last / 2.0 || change > 0.5 && last < 1e-2;
+            (stalls, last) = (
+                stalls + usize::from(has_stalled),
+                if change > margin / 2.0 { change } else { f64::INFINITY },
+            );
+            if !change.is_finite() || stalls > MOST_STALLS || limit.is_some_and(strays) {
+                break;
+            } else if change > margin / 2.0 {
+                // The finisher then improves only on the other side's best reply (Hoffman and Karp).
+                holds_finisher = is_game && round >= ROUNDS_TOGETHER;
+                self.evaluate(
+                    bound,
+                    (change < 0.5)
+                        .then(|| (1e-2 * gain.min(change)).max(1e-13 * change).max(margin / 16.0)),
+                )?;
+            } else if !std::mem::take(&mut holds_finisher) {
+                // Only near the floor can a value be negative, and there it must not outweigh the floor.
+                return if self.values.iter().all(|value| value.nearest() >= -FLOOR / (8.0 * margin))
+                {
+                    Ok(())
+                } else {
+                    Err(Vec::new())
+                };
             }
-            self.rounds_left = self.rounds_left.saturating_sub(1);
         }
         Err(Vec::new())
     }
 
-    /// Whether the values settle within so many evaluations.
-    fn iterate(
-        &mut self,
-        bound: Bound,
-        rounds: usize,
-        holds_finisher: bool,
-    ) -> Result<bool, Failed> {
-        let (mut least, mut stalls) = (f64::INFINITY, 0);
-        for _ in 0..rounds.min(self.rounds_left) {
-            let (mut latest, mut before) = (None, f64::INFINITY);
-            let Sweep { change, gain } = 'sweeps: loop {
-                for count in 1.. {
-                    if self.is_settled(&mut latest, bound, holds_finisher) {
-                        return Ok(true);
-                    }
-                    let Some(sweep) = latest.take() else { return Ok(false) };
-                    let is_fast = sweep.change < 0.1 * before;
-                    before = sweep.change;
-                    if !is_fast && (sweep.gain < 0.1 * sweep.change || count >= SWEEPS) {
-                        break 'sweeps sweep;
-                    }
-                }
-            };
-            // With the strategy fixed, only a lack of digits can stop the changes from falling.
-            let is_stable = gain <= self.component.margin;
-            stalls = if is_stable && change > least / 2.0 { stalls + 1 } else { 0 };
-            least = if is_stable { least.min(change) } else { f64::INFINITY };
-            if stalls > 3 {
-                return Err(Vec::new());
+    /// Sweeps for as long as that pays, and tells what the last one did.
+    fn sweeps(&mut self, bound: Bound, holds_finisher: bool) -> (f64, f64) {
+        let (mut before, mut count, enough) = (f64::INFINITY, 0, self.component.margin / 2.0);
+        loop {
+            let (change, gain) = self.sweep(bound, holds_finisher);
+            count += 1;
+            let rate = change / std::mem::replace(&mut before, change);
+            let is_ending = change * rate.powi(SWEEPS as i32) <= enough && count < 100;
+            let is_improving = gain >= 0.1 * change && count < SWEEPS;
+            if change <= enough || !(is_ending || is_improving) {
+                return (change, gain);
             }
-            self.rounds_left -= 1;
-            let aim = (change < 0.5).then(|| {
-                (1e-2 * gain.min(change)).max(1e-13 * change).max(self.component.margin / 16.0)
-            });
-            self.evaluate(bound, aim)?;
         }
-        Ok(false)
     }
 
-    /// Sweeps once, and says whether that proves the bound. Otherwise it tells what the sweep did, unless
-    /// the values have left all bounds.
-    fn is_settled(
-        &mut self,
-        sweep: &mut Option<Sweep>,
-        bound: Bound,
-        holds_finisher: bool,
-    ) -> bool {
-        let Component { arena, chances, gains, maximisers, margin, .. } = self.component;
-        let sign = if bound == Bound::Upper { 1.0 } else { -1.0 };
-        let (gains, bonus, floor) =
-            (&gains[bound as usize], F::from(sign * margin), F::from(sign * FLOOR));
+    /// The largest relative change of a value, and the largest relative gain from switching a choice.
+    fn sweep(&mut self, bound: Bound, holds_finisher: bool) -> (f64, f64) {
+        let component @ Component { arena, maximisers, margin, .. } = self.component;
         // Below this size, the floor is the larger allowance.
         let small = FLOOR / (2.0 * margin);
-        let (values, mut change, mut gain, mut least) = (&mut self.values, 0.0, 0.0, 0.0);
+        let (values, mut change, mut gain, mut total) = (&mut self.values[..], 0.0, 0.0, 0.0);
         for state in (0..arena.len()).rev() {
-            let worth = |choice: usize| {
-                let span = arena.span(choice..choice + 1);
-                let moves = arena.targets[span.clone()].iter().zip(&chances[span]);
-                moves.fold(gains[choice], |sum, (&to, &chance)| sum + chance * values[to as usize])
-            };
+            let worth = |choice: usize| component.worth(choice, bound, values);
             let chosen = self.strategy[state] as usize;
             let kept = worth(chosen);
             let mut best = (kept, chosen);
-            if !(holds_finisher && self.component.is_finisher(state)) {
+            if !(holds_finisher && component.is_finisher(state)) {
                 for choice in arena.choices(state).filter(|&choice| choice != chosen) {
                     let value = worth(choice);
                     best = if (value > best.0) == maximisers[state] && value != best.0 {
@@ -176,89 +134,41 @@ impl<'a, F: Precision> Iteration<'a, F> {
                     };
                 }
             }
-            let value = best.0 + best.0 * bonus + floor;
+            let value = bound.adjusted(best.0, *margin);
             let (moved, size) =
                 ((value - values[state]).nearest().abs(), value.nearest().abs() + small);
-            change = if moved <= change * size { change } else { moved / size };
-            least = if value.nearest() < least { value.nearest() } else { least };
+            (change, total) =
+                (if moved <= change * size { change } else { moved / size }, total + size);
             if best.1 != chosen {
                 gain = f64::max(gain, (best.0 - kept).nearest().abs() / size);
                 self.strategy[state] = best.1 as u32;
             }
             values[state] = value;
         }
-        *sweep = values
-            .iter()
-            .all(|value| value.nearest().is_finite())
-            .then_some(Sweep { change, gain });
-        sweep.is_some() && change <= margin / 2.0 && least >= -small / 4.0
+        (if total.is_finite() { change } else { f64::INFINITY }, gain)
     }
 
-    /// Corrects the values until the strategy's residual is about `aim`, relatively. Without an aim, the
-    /// values are too far off to correct, and are found afresh.
+    /// As [`Evaluation::correct`].
     fn evaluate(&mut self, bound: Bound, aim: Option<f64>) -> Result<(), Failed> {
-        let Component { arena, chances, gains, leaks, margin, .. } = self.component;
-        let (states, sign) = (arena.len(), if bound == Bound::Upper { 1.0 } else { -1.0 });
         let is_new = |this: &Self| {
-            this.evaluated.as_ref().is_none_or(|evaluated| evaluated.0 != this.strategy)
+            this.evaluated.as_ref().is_none_or(|evaluated| evaluated.strategy != this.strategy)
         };
         if self.can_idle && is_new(self) {
             self.make_leave();
         }
-        let moves = |choice: usize| {
-            arena.targets_of(choice).iter().zip(&chances[arena.span(choice..choice + 1)])
-        };
-        let chosen = || self.strategy.iter().map(|&choice| choice as usize);
         if is_new(self) {
             self.evaluated = None;
-            let row = |state: usize| {
-                let choice = self.strategy.get(state).map(|&choice| choice as usize);
-                let within = choice
-                    .into_iter()
-                    .flat_map(moves)
-                    .map(|(&to, chance)| (to as usize, chance.nearest()));
-                within.chain(choice.map(|choice| (states, leaks[choice])))
-            };
-            let rows = SparseRows::from_fn(states + 1, row).map_err(|_| {
-                vec![Attempt { method: Method::RowElimination, cause: Cause::OutOfMemory }]
-            })?;
-            let block =
-                Block::new(Cow::Owned(rows), (0..=states).map(|state| state == states).collect());
-            self.evaluated = Some((self.strategy.clone(), Refiner::new(block, 1)));
+            self.evaluated = Some(Evaluation::new(self.component, self.strategy.clone())?);
         }
-        let Some((_, refiner)) = &mut self.evaluated else { return Ok(()) };
-        let gains = &gains[bound as usize];
-        let Some(aim) = aim else {
-            let rhs: Vec<f64> =
-                chosen().map(|choice| gains[choice].nearest().max(0.0)).chain([0.0]).collect();
-            let values = refiner.estimate(&rhs).map_err(|failure| failure.attempts)?;
-            self.values.iter_mut().zip(values).for_each(|(value, found)| *value = found.into());
-            return Ok(());
-        };
-        let residual = |(choice, &own): (usize, &F)| {
-            let worth = moves(choice)
-                .fold(gains[choice], |sum, (&to, &chance)| sum + chance * self.values[to as usize]);
-            (worth - own + worth * (sign * margin).into()).nearest() + sign * FLOOR
-        };
-        let rhs: Vec<f64> = chosen().zip(&self.values).map(residual).chain([0.0]).collect();
-        let sizes: Vec<f64> = self
-            .values
-            .iter()
-            .map(|value| value.nearest().abs() + FLOOR / margin)
-            .chain([1.0])
-            .collect();
-        let corrections =
-            refiner.approximate(&rhs, &sizes, aim).map_err(|failure| failure.attempts)?;
-        self.values
-            .iter_mut()
-            .zip(corrections)
-            .for_each(|(value, correction)| *value = *value + correction.into());
-        Ok(())
+        self.evaluated.iter_mut().try_for_each(|evaluated| {
+            evaluated.correct(self.component, &mut self.values, bound, aim)
+        })
     }
 
-    /// Where the strategy would idle for ever, goes back to the last one, or else takes the shortest way out.
+    /// Where the strategy would idle for ever, the finisher goes back to its last one, or else takes the
+    /// shortest way out.
     fn make_leave(&mut self) {
-        let mut fallback = self.evaluated.as_ref().map(|evaluated| evaluated.0.clone());
+        let mut fallback = self.evaluated.as_ref().map(|evaluated| evaluated.strategy.clone());
         loop {
             let lead = |state: usize, choice| {
                 if self.strategy[state] as usize == choice {
@@ -274,7 +184,7 @@ impl<'a, F: Precision> Iteration<'a, F> {
             let is_last = fallback.is_none();
             let other = fallback.take().unwrap_or_else(|| self.shortest_ways());
             (0..other.len())
-                .filter(|&state| !leaving.contains(state))
+                .filter(|&state| !leaving.contains(state) && self.component.is_finisher(state))
                 .for_each(|state| self.strategy[state] = other[state]);
             if is_last {
                 return;
@@ -285,8 +195,8 @@ impl<'a, F: Precision> Iteration<'a, F> {
     /// A strategy that leaves whatever the other side does. Of the choices that may come closer to an exit,
     /// the finisher takes the one that comes closest on average.
     fn shortest_ways(&self) -> Vec<u32> {
-        let Component { arena, chances, .. } = self.component;
-        let region: Region = arena.attractor(
+        let arena = &self.component.arena;
+        let region = arena.attractor(
             |state| self.component.is_finisher(state),
             |_, choice| self.component.exit_or_onward(choice),
             true,
@@ -298,12 +208,10 @@ impl<'a, F: Precision> Iteration<'a, F> {
                 self.component.traits[choice].leaves
                     || arena.targets_of(choice).iter().any(|&to| distance(to) < distance(state))
             };
-            let mean = |choice: usize| {
-                arena
-                    .targets_of(choice)
-                    .iter()
-                    .zip(&chances[arena.span(choice..choice + 1)])
-                    .map(|(&to, chance)| chance.nearest() * distance(to))
+            let mean = |choice| {
+                self.component
+                    .moves(choice)
+                    .map(|(to, chance)| chance.nearest() * distance(to as u32))
                     .sum::<f64>()
             };
             let nearest = arena

@@ -2,34 +2,70 @@
 //!
 //! One side, the *finisher*, wants play to reach a goal: it maximises a chance, or minimises a cost. The
 //! strongly connected components are solved last first. In each, the graph alone settles the states whose
-//! value is the best or the worst that there can be. `iteration` bounds the others.
+//! value is the best or the worst that there can be. The others get `bounds` by policy `iteration`.
 
+mod bounds;
 mod component;
+mod evaluation;
 mod iteration;
 mod objective;
 mod outlook;
 
+use std::convert::Infallible;
+
+use bounds::bound;
 use component::Component;
 pub(super) use objective::{Measure, Objective, Solution};
-use outlook::{Known, Outlook, Precision};
+use outlook::{FETCHED, Known, Outlook, Precision};
 
-use super::error::DecisionError;
+use super::error::{DecisionError, Fault};
 use crate::graph::{Components, Lead, Region};
 use crate::numeric::{Doubled, PROMISED_ERROR};
+use crate::threads;
 
 /// A component whose own bounds are further apart is solved again, in doubled precision.
 const WIDEST: f64 = 0.2 * PROMISED_ERROR;
 
+/// The first margin in doubled precision. It serves for 1e11 steps. A smaller one lets strategies that last
+/// far longer into the search, and those are hard to evaluate.
+const AMPLE_MARGIN: f64 = 1e-21;
+
+/// About how many states the search hands over at a time.
+const BATCH: usize = 4_096;
+
+/// Consecutive components.
+#[derive(Default)]
+struct Batch {
+    states: Vec<u32>,
+    sizes: Vec<u32>,
+}
+
 pub(super) fn solve(objective: &Objective) -> Result<Solution, DecisionError> {
-    let onward = |state: usize| {
-        if objective.ends_in(state) { &[] } else { objective.process.choices.targets(state) }
-    };
-    let components = Components::in_postorder(objective.process.choices.len(), onward);
+    let arena = &objective.process.choices.arena;
+    let onward =
+        |state: usize| if objective.ends_in(state) { &[] } else { arena.successors(state) };
     let attempt = |is_precise| {
         let known = Known::new(objective);
-        components
-            .iter()
-            .try_for_each(|members| solve_component(objective, &known, members, is_precise))?;
+        let search = |send: &mut dyn FnMut(Batch) -> Result<(), ()>| {
+            let mut batch = Batch::default();
+            let found = Components::each(arena.len(), onward, |members| {
+                batch.states.extend_from_slice(members);
+                batch.sizes.push(members.len() as u32);
+                if batch.states.len() < BATCH { Ok(()) } else { send(std::mem::take(&mut batch)) }
+            });
+            _ = found.and_then(|()| send(batch));
+        };
+        threads::pipeline(arena.targets.len() > 100_000, search, |Batch { states, sizes }| {
+            let (mut done, mut fetched) = (0, 0);
+            sizes.into_iter().try_for_each(|size| {
+                if size == 1 && done >= fetched {
+                    fetched = states.len().min(done + FETCHED);
+                    known.fetch(objective, &states[done..fetched]);
+                }
+                done += size as usize;
+                solve_component(objective, &known, &states[done - size as usize..done], is_precise)
+            })
+        })?;
         Ok::<_, DecisionError>(known.into_solution())
     };
     // Rounding adds up along a very long chain of components.
@@ -53,17 +89,16 @@ fn solve_component(
                 pending.extend(rest);
                 return Ok(());
             }
-            match (!is_precise).then(|| component.bounds().ok()).flatten() {
-                Some(bounds) if bounds.added_gap(&component) <= WIDEST => {
-                    bounds.record(&component, known)
-                }
-                _ => {
-                    drop(component);
-                    let component = Component::<Doubled>::new(objective, known, members)?;
-                    component.bounds()?.record(&component, known);
-                }
+            if !is_precise && bound(&component, known, WIDEST).is_ok() {
+                return Ok(());
             }
-            Ok(())
+            drop(component);
+            let mut component = Component::<Doubled>::new(objective, known, members)?;
+            let least = std::mem::replace(&mut component.margin, AMPLE_MARGIN);
+            let bounded = bound(&component, known, WIDEST).or_else(|_| {
+                bound(&Component { margin: least, ..component }, known, PROMISED_ERROR)
+            });
+            bounded.map_err(|attempts| Fault::Unproved(attempts).at(members[0] as usize))
         }
     };
     solve(members, &mut pending)?;
@@ -126,15 +161,17 @@ fn settle_by_graph(
                 });
             known.set(member as usize, [if is_settled(state) { value } else { 0.0 }; 2], choice);
         }
-        let onward = |state| {
-            if is_settled(state) { &[] } else { &arena.targets[arena.span(arena.choices(state))] }
-        };
-        let components = Components::in_postorder(arena.len(), onward);
-        let rest = components.iter().rev().filter(|states| !is_settled(states[0] as usize));
-        Some(
-            rest.map(|states| states.iter().map(|&state| members[state as usize]).collect())
-                .collect(),
-        )
+        let (onward, mut rest) =
+            (|state| if is_settled(state) { &[] } else { arena.successors(state) }, Vec::new());
+        let Ok::<_, Infallible>(()) = Components::each(arena.len(), onward, |states| {
+            rest.extend(
+                (!is_settled(states[0] as usize))
+                    .then(|| states.iter().map(|&state| members[state as usize]).collect()),
+            );
+            Ok(())
+        });
+        rest.reverse();
+        Some(rest)
     };
     let hopeful = match objective.measure {
         Measure::Chance => arena.attractor(

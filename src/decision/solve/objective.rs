@@ -51,14 +51,15 @@ impl Objective {
         (state, choice): (usize, usize),
         value: impl Fn(usize) -> f64,
     ) -> f64 {
-        let (rows, discount) = (
-            &self.process.choices.rows,
-            if self.process.is_instant(state) { 1.0 } else { self.discount },
-        );
-        let total = rows.totals()[choice];
+        let discount = if self.process.is_instant(state) { 1.0 } else { self.discount };
         self.reward(choice)
             + discount
-                * rows.moves(choice).map(|(to, weight)| weight / total * value(to)).sum::<f64>()
+                * self
+                    .process
+                    .choices
+                    .chances(choice)
+                    .map(|(to, chance)| chance * value(to))
+                    .sum::<f64>()
     }
 }
 

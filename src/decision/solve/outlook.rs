@@ -1,5 +1,6 @@
 //! What one choice leads to among the states that are solved already.
 
+use std::hint::black_box;
 use std::ops::Sub;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -14,6 +15,12 @@ const HEADROOM: f64 = (1_u128 << 100) as f64;
 
 /// Every step adds this much to an upper bound and takes it from a lower one, to cover underflow.
 pub(super) const FLOOR: f64 = 1e-300;
+
+/// A value of this size needs no relative accuracy.
+pub(super) const NEGLIGIBLE: f64 = PROMISED_FLOOR * HEADROOM;
+
+/// How many states are [fetched](Known::fetch) at once.
+pub(super) const FETCHED: usize = 128;
 
 /// The numbers that values are worked out in.
 pub(super) trait Precision: Number + Default + PartialOrd + Sub<Output = Self> {
@@ -44,6 +51,21 @@ impl Precision for Doubled {
     #[inline]
     fn nearest(self) -> f64 {
         self.high
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower,
+    Upper,
+}
+
+impl Bound {
+    /// A value moved towards this bound, by a relative `margin` and by the floor.
+    #[inline]
+    pub(super) fn adjusted<F: Precision>(self, value: F, margin: f64) -> F {
+        let sign = if self == Self::Upper { 1.0 } else { -1.0 };
+        value + (value * (sign * margin).into() + (sign * FLOOR).into())
     }
 }
 
@@ -114,6 +136,27 @@ impl Known {
         if (low as i64) < 0 { Err(!low as u32) } else { Ok([low, high].map(f64::from_bits)) }
     }
 
+    /// Reads what solving some `states` will, in loops that can wait for all of it at once. States come in an
+    /// order that has nothing to do with where they are stored, so solving each would wait several times.
+    pub(super) fn fetch(&self, objective: &Objective, states: &[u32]) {
+        let (choices, states) =
+            (&*objective.process.choices, states.iter().map(|&state| state as usize));
+        let bound = |state: usize| self.bounds[state][0].load(Relaxed);
+        let own = states.clone().map(|state| {
+            choices.of(state).end as u64 ^ bound(state) ^ objective.ends[state].to_bits()
+        });
+        black_box(own.fold(0, |all, bits| all ^ bits));
+        let rows = states.clone().map(|state| {
+            choices.fetch(state) ^ objective.reward(choices.of(state).start).to_bits()
+        });
+        black_box(rows.fold(0, |all, bits| all ^ bits));
+        black_box(
+            states
+                .flat_map(|state| choices.arena.successors(state))
+                .fold(0, |all, &to| all ^ bound(to as usize)),
+        );
+    }
+
     pub(super) fn into_solution(self) -> Result<Solution, DecisionError> {
         // The odds of stopping are rounded, which changes no value by more than this.
         let slack = if self.stopping_odds > 0.0 { 1e-12 } else { 0.0 };
@@ -144,7 +187,7 @@ pub(super) struct Outlook<F> {
     /// Bounds on its reward and what its exits to solved states are worth, unless `range` is infinite.
     pub(super) gains: [F; 2],
     /// The chance of taking an exit.
-    pub(super) leak: f64,
+    pub(super) leak: F,
     /// Turns the weight of a move into its chance. It is 0 if the choice only idles.
     pub(super) per_weight: F,
     /// The least lower bound of any exit, and the greatest upper one.
@@ -162,19 +205,18 @@ impl<F: Precision> Outlook<F> {
         (state, choice): (usize, usize),
         mut within: impl FnMut(u32, f64),
     ) -> Result<Self, DecisionError> {
-        let ((targets, weights), total) = (
-            objective.process.choices.rows.row(choice),
-            objective.process.choices.rows.totals()[choice],
-        );
+        let moves = objective.process.choices.moves(choice);
         // A power of two, which brings the weights near 1 without rounding them.
-        let scale = f64::from_bits((2046 << 52) - (total.min(1e300).to_bits() & (2047 << 52)));
+        let heaviest =
+            moves.clone().fold(0.0, |most, (_, weight)| if weight > most { weight } else { most });
+        let scale = f64::from_bits((2046 << 52) - (heaviest.min(1e300).to_bits() & (2047 << 52)));
         let [mut inner, mut leak, mut idle, mut low, mut high] = [F::default(); 5];
         let (mut range, mut lightest) = ([f64::INFINITY, 0.0], 1.0);
-        for (&to, &weight) in targets.iter().zip(weights) {
+        for (to, weight) in moves {
             let weight = weight * scale;
             lightest = if weight < lightest { weight } else { lightest };
-            match known.get(to as usize) {
-                _ if to as usize == state => idle = idle + weight.into(),
+            match known.get(to) {
+                _ if to == state => idle = idle + weight.into(),
                 Err(place) => {
                     inner = inner + weight.into();
                     within(place, weight);
@@ -213,11 +255,11 @@ impl<F: Precision> Outlook<F> {
         }
         Ok(Self {
             gains,
-            leak: (leak * per_weight).nearest(),
+            leak: leak * per_weight,
             per_weight,
             range,
             reward,
-            moves: targets.len(),
+            moves: objective.process.choices.weights(choice).len(),
         })
     }
 
@@ -226,7 +268,7 @@ impl<F: Precision> Outlook<F> {
     pub(super) fn bounds(&self, measure: Measure) -> [f64; 2] {
         let [least, most] = self.range;
         match () {
-            () if self.leak == 0.0 => [measure.worst(); 2],
+            () if self.leak == F::default() => [measure.worst(); 2],
             () if most == f64::INFINITY || least == most && self.reward == 0.0 => [most; 2],
             () => {
                 let margins = self.gains.map(|gain| gain * (F::margin(self.moves) / 2.0).into());
