@@ -25,6 +25,9 @@ const BYTES_FOR_LEVELS: usize = 128;
 /// The most multiplications of an elimination in wide floats: about half a minute.
 const MAX_WIDE_WORK: f64 = 3e9;
 
+/// Below this allowance for rounding, a second method would gain too little.
+const SMALL_ROUNDING: f64 = 2e-11;
+
 /// What kind of components a block holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -45,6 +48,8 @@ enum Step {
     /// Iteration on one level, if the block takes few moves to cross. It gets a multiple of the sweeps
     /// that it should need.
     Iteration,
+    /// As `CheapElimination`, against the higher cost of the next step.
+    ModerateElimination,
     Multilevel,
     /// Multilevel iteration with an anchor in each well, unless elimination costs no more than that.
     AnchorsIfTangled,
@@ -66,6 +71,7 @@ fn ladder(solver: Solver, shape: Shape) -> &'static [Step] {
             NarrowRows,
             CheapElimination,
             Iteration,
+            ModerateElimination,
             Multilevel,
             AnchorsIfTangled,
             Elimination,
@@ -110,6 +116,8 @@ pub(super) fn longest_run(solver: Solver) -> usize {
 #[derive(Debug)]
 pub(super) struct Plan {
     steps: Vec<(Step, Shared<Preparation>)>,
+    /// For a certificate that elimination cannot give, if the solver may use both.
+    anchored: Option<Shared<Option<Prepared>>>,
     /// The step that last succeeded, which is tried first.
     current: AtomicUsize,
     /// About how many solves will follow.
@@ -126,13 +134,15 @@ type Refusal = Option<Attempt>;
 impl Plan {
     pub(super) fn new(shape: Shape, solver: Solver, solves: usize) -> Self {
         let steps = ladder(solver, shape).iter().map(|&step| (step, Shared::new())).collect();
-        Self { steps, current: 0.into(), solves, outline: Shared::new(), ordering: Shared::new() }
+        let anchored = (solver == Solver::Auto).then(Shared::new);
+        Self { steps, anchored, current: 0.into(), solves, outline: Shared::new(), ordering: Shared::new() }
     }
 
     /// For a block with the same moves, whose search and ordering need not be repeated.
     pub(super) fn for_other_weights(self) -> Self {
         Self {
             steps: self.steps.into_iter().map(|(step, _)| (step, Shared::new())).collect(),
+            anchored: self.anchored.map(|_| Shared::new()),
             ..self
         }
     }
@@ -143,14 +153,21 @@ impl Plan {
         first.map_or(0.0, |prepared| prepared.rounding(block))
     }
 
-    /// With `verify`, an elimination is refined to a certificate if it can be.
+    /// With `verify`, an elimination is refined to a certificate if it can be. A stiff block is beyond
+    /// refinement, so if it is large, anchored iteration is asked for the certificate.
     pub(super) fn solve(
         &self,
         block: &Block<'static>,
         equation: Equation,
         verify: bool,
     ) -> Result<Part, Failure> {
-        self.climb_down(block, |prepared| prepared.solve(equation, verify))
+        let part = self.climb_down(block, |prepared| prepared.solve(equation, verify))?;
+        let is_doubtful = verify && !part.certified && part.error > SMALL_ROUNDING;
+        let anchored = self.anchored.as_ref().filter(|_| is_doubtful).and_then(|cell| {
+            let anchored = cell.get_or_init(|| self.prepare(block, Step::Anchors).ok()).as_ref()?;
+            anchored.solve(equation, verify).ok()
+        });
+        Ok(anchored.unwrap_or(part))
     }
 
     /// A solution for a right-hand side of either sign, whose residual should be within `allowed`.
@@ -216,22 +233,18 @@ impl Plan {
         };
         let dense = cost::dense_elimination(block);
         let rows = |fill| Some(Prepared::Rows(RowFactors::new(block, fill)?, Shared::new()));
+        let elimination_against = |sweeps: usize| {
+            let worth = ((1 + self.solves) * sweeps) as f64 * cost::sweep(block);
+            if self.costs_at_most(block, worth) { self.elimination(block, worth) } else { Err(None) }
+        };
         match step {
             Step::Rows => rows(Fill::ANY).ok_or(failed(Method::RowElimination, Cause::OutOfRange)),
             Step::NarrowRows => rows(Fill::narrow(block.len())).ok_or(None),
             Step::CheapElimination if dense <= cost::shortest_iteration(block) => {
                 self.elimination(block, f64::MAX)
             }
-            Step::CheapElimination => {
-                let worth = (1 + self.solves) as f64
-                    * outline().sweeps().min(cost::MULTILEVEL_SWEEPS) as f64
-                    * cost::sweep(block);
-                if self.costs_at_most(block, worth) {
-                    self.elimination(block, worth)
-                } else {
-                    Err(None)
-                }
-            }
+            Step::CheapElimination => elimination_against(outline().sweeps().min(cost::MULTILEVEL_SWEEPS)),
+            Step::ModerateElimination => elimination_against(cost::MULTILEVEL_SWEEPS),
             Step::Iteration if outline().sweeps() > cost::MULTILEVEL_SWEEPS => Err(None),
             Step::Iteration => Ok(iteration(PATIENCE * outline().sweeps())),
             Step::Multilevel => {

@@ -150,7 +150,13 @@ impl System {
         let draft = self.run_stages(request, rhs, unit)?;
         let slack = self.slack(request, rhs, &draft)?;
         let Draft { x, report, .. } = draft;
-        let cause = if !slack.is_finite() || unit * slack > Wide::from(request.tolerance.floor) {
+        let Tolerance { allowance, floor, .. } = request.tolerance;
+        let cause = if !slack.is_finite() || unit * slack > Wide::from(floor) {
+            // The bound on what an elimination loses to underflow is crude, and a certificate needs none.
+            if slack.is_finite() && floor > 0.0 && allowance > 0.0 && !report.certified {
+                let tolerance = Tolerance { allowance: 0.0, ..request.tolerance };
+                return self.solve_in_floats(Request { tolerance, ..request }, rhs);
+            }
             Cause::OutOfRange
         } else if report.error_bound > PROMISED_ERROR {
             Cause::Rounding

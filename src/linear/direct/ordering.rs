@@ -1,5 +1,8 @@
 //! An order of elimination that keeps fill low.
 
+use feral_ordering_core::CscPattern;
+use feral_ordering_core::quotient_graph::{MinDegree, WorkspaceOptions, order};
+
 use super::row_factors::RowFactors;
 use super::rows::Fill;
 use crate::linear::block::{Block, positions};
@@ -17,28 +20,45 @@ pub(crate) struct Ordering {
 impl Ordering {
     pub(crate) fn new(block: &Block) -> Option<Self> {
         let free: Vec<u32> = block.free_states().map(|state| state as u32).collect();
-        let index = positions(&free, block.len());
-        let mut offsets = vec![0];
-        let mut neighbours = Vec::with_capacity(block.rows.entry_count());
-        let mut row = Vec::new();
-        for &state in &free {
-            let targets = block.rows.row(state as usize).0.iter().map(|&to| index[to as usize]);
-            // In debug builds `amd` panics on repeats, and on fewer entries than states.
-            row.extend(targets.filter(|&to| to != u32::MAX).chain([index[state as usize]]));
-            row.sort_unstable();
-            row.dedup();
-            neighbours.append(&mut row);
-            offsets.push(neighbours.len() as u32);
-        }
-        let control = amd::Control::default();
-        let (order, _, info) =
-            amd::order(free.len() as u32, &offsets, &neighbours, &control).ok()?;
+        let (offsets, neighbours) = neighbours(block, &free);
+        let pattern = CscPattern::new(free.len(), &offsets, &neighbours)?;
+        let (order, found) =
+            order::<MinDegree>(&pattern, &WorkspaceOptions { dense_alpha: 10.0 }, true).ok()?;
         Some(Self {
             states: order.iter().map(|&index| free[index as usize]).collect(),
-            multiplications: info.n_mult_subs_lu as f64,
-            entries: 2.0 * info.lnz as f64,
+            multiplications: found.flops.nms_lu,
+            entries: 2.0 * found.flops.ndiv,
         })
     }
+}
+
+/// For each of the `free` states in turn, the others that it leads to or follows, sorted, with the offset
+/// at which each list begins. Twice the most moves of a chain still fit an `i32`.
+fn neighbours(block: &Block, free: &[u32]) -> (Vec<i32>, Vec<i32>) {
+    let index = &positions(free, block.len());
+    let pairs = || {
+        let moves = free.iter().zip(0..).flat_map(|(&state, from)| {
+            block.rows.targets(state as usize).iter().map(move |&to| (from, index[to as usize]))
+        });
+        moves.filter(|&(from, to)| to != u32::MAX && to != from)
+    };
+    let mut ends = vec![0; free.len() + 1];
+    pairs().for_each(|(from, to)| [from, to].into_iter().for_each(|end| ends[end as usize] += 1));
+    (1..ends.len()).for_each(|state| ends[state] += ends[state - 1]);
+    // Each end counts down to the start of its list.
+    let mut repeated = vec![0; ends[free.len()]];
+    for (state, neighbour) in pairs().flat_map(|(from, to)| [(from, to), (to, from)]) {
+        ends[state as usize] -= 1;
+        repeated[ends[state as usize]] = neighbour as i32;
+    }
+    let (mut offsets, mut distinct) = (vec![0], Vec::with_capacity(repeated.len()));
+    for range in ends.windows(2) {
+        let list = &mut repeated[range[0]..range[1]];
+        list.sort_unstable();
+        distinct.extend(list.chunk_by(i32::eq).map(|equal| equal[0]));
+        offsets.push(distinct.len() as i32);
+    }
+    (offsets, distinct)
 }
 
 /// Renumbers `states`, with the multiplications that eliminating them row by row then takes: as

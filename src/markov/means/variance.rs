@@ -11,7 +11,7 @@ use crate::markov::model::{Duration, Fate, Scope};
 use crate::numeric::{Doubled, PROMISED_ERROR, PreciseSum, ROUNDOFF, Wide, two_sum};
 
 /// Leaves room for some cancellation.
-const TIGHT: (Side, Tolerance) = (Side::Plain, Tolerance { target: 1e-13, ..STRICT });
+const TIGHT: (Side, Tolerance) = (Side::Plain, Tolerance { target: 1e-13, allowance: 0.1 * PROMISED_ERROR, ..STRICT });
 
 const REFINEMENTS: usize = 3;
 
@@ -88,8 +88,10 @@ impl Equations {
                 return Bounded::EXACTLY_ZERO;
             }
             let (mean, square) = (mix(starts, mean), mix(starts, |state| squares.values[state]));
-            // The right-hand side `2h - 1` has up to twice the error of `h`, as has the squared mean.
-            let slack = square * (square_error + 4.0 * mean_error + 8.0 * ROUNDOFF);
+            // The right-hand side `2h - 1` is off by as much as `2h` is, which solves to `square + mean`.
+            let ticks = if self.problem.has(Duration::Step) { mean } else { Wide::ZERO };
+            let inherited = (square + ticks + mean * mean * 2.0) * (1.001 * mean_error);
+            let slack = square * (square_error + 8.0 * ROUNDOFF) + inherited;
             Bounded { value: square - mean * mean, slack }
         };
         let mut best: Vec<Bounded> = (0..count).map(|index| ask(index, &by_moments)).collect();
