@@ -1,9 +1,9 @@
 //! The search on arrow boards, beside a plain search along rays, and the making of long boards.
 
 mod plain;
+mod quick;
 
 use std::hint::black_box;
-use std::time::Duration;
 
 use boardmath::arrow::{Flat, Geometry, Grid, Plane, Torus};
 use boardmath::petgraph::algo::astar;
@@ -132,10 +132,7 @@ fn long(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(1));
+    config = quick::config();
     targets = random_length, variants, petgraph_search, worst_case, distances, random_player, long
 }
 criterion_main!(benches);

@@ -1,8 +1,9 @@
 //! Graphs of arrow boards beside petgraph, products over F9, and long boards.
 
+mod quick;
+
 use std::collections::VecDeque;
 use std::hint::black_box;
-use std::time::Duration;
 
 use boardmath::arrow::{F9Board, Geometry, Grid, Plane, ShortestGames, classes_of_size_three};
 use boardmath::petgraph::algo::{is_isomorphic_matching, kosaraju_scc};
@@ -113,10 +114,7 @@ fn long_boards(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1));
+    config = quick::config();
     targets = length, components, isomorphism, products, long_boards
 }
 criterion_main!(benches);

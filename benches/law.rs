@@ -1,7 +1,8 @@
 //! The law of the hitting time, ways into a chain, classes and simulation.
 
+mod quick;
+
 use std::hint::black_box;
-use std::time::Duration;
 
 use boardmath::markov::{Classes, Simulator, matrix_power};
 use boardmath::prelude::*;
@@ -90,10 +91,7 @@ fn simulation(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
+    config = quick::config();
     targets = laws, structure, simulation
 }
 criterion_main!(benches);

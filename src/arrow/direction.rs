@@ -5,7 +5,11 @@ use std::hash::Hash;
 use std::str::FromStr;
 
 use super::ArrowError;
-use super::geometry::sealed::Sealed;
+use sealed::Sealed;
+
+pub(super) mod sealed {
+    pub trait Sealed {}
+}
 
 /// Where an arrow points in `D` dimensions: a step of −1, 0 or 1 along each axis, not all 0.
 ///

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::IndexMut;
 
+use super::direction::sealed::Sealed;
 use super::{Direction, Heading};
 
 /// The most axes that a board may have. A higher dimension does not compile.
@@ -76,7 +77,7 @@ pub type Arrow<G> = <<G as Geometry>::Cell as Coordinates>::Direction;
 
 /// A cell, `[usize; D]`, for code that is generic over boards. Coordinates count from 0.
 pub trait Coordinates:
-    sealed::Sealed
+    Sealed
     + Copy
     + Ord
     + Hash
@@ -97,7 +98,7 @@ pub trait Coordinates:
     fn from_fn(coordinate: impl FnMut(usize) -> usize) -> Self;
 }
 
-impl<const D: usize> sealed::Sealed for [usize; D] {}
+impl<const D: usize> Sealed for [usize; D] {}
 
 impl<const D: usize> Coordinates for [usize; D] {
     const DIMENSION: usize = {
@@ -115,8 +116,4 @@ impl<const D: usize> Coordinates for [usize; D] {
         }
         cell
     }
-}
-
-pub(super) mod sealed {
-    pub trait Sealed {}
 }

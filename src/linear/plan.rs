@@ -135,7 +135,14 @@ impl Plan {
     pub(super) fn new(shape: Shape, solver: Solver, solves: usize) -> Self {
         let steps = ladder(solver, shape).iter().map(|&step| (step, Shared::new())).collect();
         let anchored = (solver == Solver::Auto).then(Shared::new);
-        Self { steps, anchored, current: 0.into(), solves, outline: Shared::new(), ordering: Shared::new() }
+        Self {
+            steps,
+            anchored,
+            current: 0.into(),
+            solves,
+            outline: Shared::new(),
+            ordering: Shared::new(),
+        }
     }
 
     /// For a block with the same moves, whose search and ordering need not be repeated.
@@ -235,7 +242,11 @@ impl Plan {
         let rows = |fill| Some(Prepared::Rows(RowFactors::new(block, fill)?, Shared::new()));
         let elimination_against = |sweeps: usize| {
             let worth = ((1 + self.solves) * sweeps) as f64 * cost::sweep(block);
-            if self.costs_at_most(block, worth) { self.elimination(block, worth) } else { Err(None) }
+            if self.costs_at_most(block, worth) {
+                self.elimination(block, worth)
+            } else {
+                Err(None)
+            }
         };
         match step {
             Step::Rows => rows(Fill::ANY).ok_or(failed(Method::RowElimination, Cause::OutOfRange)),
@@ -243,7 +254,9 @@ impl Plan {
             Step::CheapElimination if dense <= cost::shortest_iteration(block) => {
                 self.elimination(block, f64::MAX)
             }
-            Step::CheapElimination => elimination_against(outline().sweeps().min(cost::MULTILEVEL_SWEEPS)),
+            Step::CheapElimination => {
+                elimination_against(outline().sweeps().min(cost::MULTILEVEL_SWEEPS))
+            }
             Step::ModerateElimination => elimination_against(cost::MULTILEVEL_SWEEPS),
             Step::Iteration if outline().sweeps() > cost::MULTILEVEL_SWEEPS => Err(None),
             Step::Iteration => Ok(iteration(PATIENCE * outline().sweeps())),

@@ -213,3 +213,52 @@ fn stiff_components_are_solved_entry_by_entry() {
     println!("{:#?}", findings.refusals);
     assert!(findings.faults.is_empty(), "{}", findings.faults.join("\n"));
 }
+
+#[test]
+fn variances_survive_weights_that_span_120_decades() {
+    let size = 240;
+    for seed in 0..cases(6) {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut entries = Vec::new();
+        for from in 0..size {
+            for to in [from + 1, rng.random_range(0..size), rng.random_range(0..=from)] {
+                entries.push((
+                    from,
+                    to,
+                    10f64.powf(rng.random_range(-60.0..60.0) / (1 + seed % 3 * 20) as f64),
+                ));
+            }
+        }
+        entries
+            .iter_mut()
+            .step_by(37)
+            .for_each(|entry| entry.2 = 10f64.powi(rng.random_range(-60..60)));
+        let case = Case {
+            size,
+            entries,
+            starts: vec![(0, 1.0)],
+            is_rates: seed % 2 == 1,
+            has_trap: false,
+        };
+        let (weights, loads) = case.dense(size + 1);
+        let inverse = inverse(&weights);
+        let solve = |load: &[Big]| inverse.iter().map(|row| dot(row, load)).collect::<Vec<_>>();
+        let means = solve(&loads);
+        let doubled = solve(&product(&loads, &means));
+        let matrix = case.matrix(size + 1);
+        let found = Analysis::new(&matrix.walk(0, [size]).unwrap()).unwrap().variances();
+        if doubled.iter().any(|moment| moment.to_f64().is_infinite()) {
+            assert_eq!(found, Err(MarkovError::Overflow), "seed {seed}");
+            continue;
+        }
+        for ((found, mean), doubled) in found.unwrap().into_iter().zip(means).zip(doubled) {
+            let (mean, square) = (mean.to_f64(), 2.0 * doubled.to_f64());
+            let truth = square - mean * mean - if case.is_rates { 0.0 } else { mean };
+            // The plain formula cancels where a time is nearly certain.
+            assert!(
+                (found - truth).abs() <= 1e-9 * truth + 1e-13 * square,
+                "seed {seed}: {found:e}"
+            );
+        }
+    }
+}

@@ -101,9 +101,7 @@ impl Judge<'_> {
         let expected: Vec<f64> =
             truths.iter().map(|t| t.as_ref().map_or(f64::INFINITY, float)).collect();
         let overflows = truths.iter().flatten().any(|truth| float(truth).is_infinite());
-        let may_give_up = !case.is_tame
-            && (!matches!(solver, Solver::Auto | Solver::Elimination)
-                || what.starts_with("variance"));
+        let may_give_up = !case.is_tame && !matches!(solver, Solver::Auto | Solver::Elimination);
         let is_right = match &answers {
             Ok(answers) => {
                 !overflows
@@ -201,22 +199,88 @@ fn boards_agree_with_exact_fractions() {
     seeds(200).for_each(|seed| check(&Case::board(seed)));
 }
 
+/// The shares of the closed class of `home`, from the visits between two returns to it.
+fn class_shares(case: &Case, whole: &Oracle, home: usize) -> Vec<RBig> {
+    let ends: Vec<usize> = whole.states().filter(|&s| s == home || whole.is_goal[s]).collect();
+    let away = Oracle::new(case.states, &case.entries, &ends, case.is_rates);
+    let visits = |j: usize| total(whole.states().map(|i| &whole.p[home][i] * &away.visits[i][j]));
+    let share = |j: usize| if j == home { RBig::ONE } else { visits(j) } * &whole.stay[j];
+    let cycle = total(whole.states().map(share));
+    whole.states().map(|state| share(state) / &cycle).collect()
+}
+
+/// The first state of each closed class.
+fn homes(whole: &Oracle) -> impl Iterator<Item = usize> {
+    whole.states().filter(|&i| whole.is_recurrent(i) && !whole.reaches[i][..i].contains(&true))
+}
+
 #[test]
 fn stationary_distributions_agree_with_exact_return_times() {
     for case in seeds(700).map(Case::chain) {
         let whole = Oracle::new(case.states, &case.entries, &[], case.is_rates);
-        let is_first = |i: usize| whole.is_recurrent(i) && !whole.reaches[i][..i].contains(&true);
-        let mut truths = Vec::new();
-        for home in whole.states().filter(|&state| is_first(state)) {
-            let away = Oracle::new(case.states, &case.entries, &[home], case.is_rates);
-            let visits =
-                |j: usize| total(whole.states().map(|i| &whole.p[home][i] * &away.visits[i][j]));
-            let share = |j: usize| if j == home { RBig::ONE } else { visits(j) } * &whole.stay[j];
-            let cycle = total(whole.states().map(share));
-            truths.extend(whole.states().map(|state| Some(share(state) / &cycle)));
-        }
+        let shares = homes(&whole).flat_map(|home| class_shares(&case, &whole, home));
+        let truths: Vec<Truth> = shares.map(Some).collect();
         let answers =
             stationary_distributions(&case.matrix()).map(|rows| rows.into_iter().collect());
         Judge { case: &case, solver: Solver::Auto }.all("stationary", answers, &truths);
+    }
+}
+
+#[test]
+fn the_long_run_weighs_each_closed_class_by_the_chance_to_enter_it() {
+    for (seed, mut case) in seeds(500).map(|seed| (seed, Case::chain(seed))) {
+        case.goals.truncate(seed as usize % 2);
+        let whole = Oracle::new(case.states, &case.entries, &case.goals, case.is_rates);
+        let classes: Vec<_> = (homes(&whole))
+            .map(|home| {
+                let members: Vec<usize> =
+                    whole.states().filter(|&s| whole.reaches[home][s]).collect();
+                let entering = Oracle::new(
+                    case.states,
+                    &case.entries,
+                    &[&members[..], &case.goals].concat(),
+                    case.is_rates,
+                );
+                (
+                    entering.chances(|state| members.contains(&state)),
+                    class_shares(&case, &whole, home),
+                )
+            })
+            .collect();
+        let mean_from_each = |rate: &dyn Fn(usize) -> RBig| -> Vec<RBig> {
+            let gain = |shares: &[RBig]| total(whole.states().map(|s| &shares[s] * rate(s)));
+            let from =
+                |start: usize| total(classes.iter().map(|class| &class.0[start] * gain(&class.1)));
+            whole.states().map(from).collect()
+        };
+        let share_of =
+            |state| case.at_start(&mean_from_each(&|s| RBig::from(u8::from(s == state))));
+        let shares: Vec<Truth> = whole.states().map(|state| Some(share_of(state))).collect();
+        // Nothing is paid once a goal is hit, nor for staying put.
+        let in_state = |state: usize| (state % 3) as f64;
+        let on_move = |from: usize, to: usize| (from.abs_diff(to) % 4) as f64;
+        let in_states =
+            mean_from_each(&|s| exactly(if whole.is_goal[s] { 0.0 } else { in_state(s) }));
+        let on_moves = mean_from_each(&|s| {
+            total(whole.states().map(|to| &whole.p[s][to] * exactly(on_move(s, to))))
+                / &whole.stay[s]
+        });
+
+        let matrix = case.matrix();
+        let game = matrix.walk_from(case.starts.clone(), case.goals.clone()).unwrap();
+        for &solver in SOLVERS {
+            let (judge, analysis) =
+                (Judge { case: &case, solver }, Analysis::with_solver(&game, solver).unwrap());
+            judge.all("shares", analysis.long_run_shares().map(|shares| shares.to_vec()), &shares);
+            let rewards = [
+                (analysis.state_reward(in_state), &in_states),
+                (analysis.move_reward(on_move), &on_moves),
+            ];
+            for (reward, truths) in rewards.map(|(reward, truths)| (reward.unwrap(), truths)) {
+                judge.one("long run", reward.long_run(), &Some(case.at_start(truths)));
+                let truths: Vec<Truth> = truths.iter().cloned().map(Some).collect();
+                judge.all("long runs", reward.long_runs().map(|means| means.to_vec()), &truths);
+            }
+        }
     }
 }

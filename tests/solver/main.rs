@@ -5,6 +5,7 @@ mod exact;
 mod generated;
 mod large;
 mod limits;
+mod models;
 mod oracle;
 mod reference;
 #[cfg(feature = "lapack")]

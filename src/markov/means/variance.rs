@@ -5,13 +5,18 @@
 //! squared surprises `1 + h[next] - h[now]`, which needs the means `h` in doubled precision.
 
 use super::equations::{Equations, STRICT, Unknowns, finite};
-use crate::linear::{Side, Solution, Tolerance};
+use crate::linear::{Side, Tolerance};
 use crate::markov::error::MarkovError;
 use crate::markov::model::{Duration, Fate, Scope};
 use crate::numeric::{Doubled, PROMISED_ERROR, PreciseSum, ROUNDOFF, Wide, two_sum};
 
 /// Leaves room for some cancellation.
-const TIGHT: (Side, Tolerance) = (Side::Plain, Tolerance { target: 1e-13, allowance: 0.1 * PROMISED_ERROR, ..STRICT });
+const TIGHT: (Side, Tolerance) =
+    (Side::Plain, Tolerance { target: 1e-13, allowance: 0.1 * PROMISED_ERROR, ..STRICT });
+
+/// For a bound on errors.
+const ROUGH: (Side, Tolerance) =
+    (Side::Plain, Tolerance { target: 0.5 * PROMISED_ERROR, allowance: 1e-3, floor: 0.0 });
 
 const REFINEMENTS: usize = 3;
 
@@ -101,15 +106,9 @@ impl Equations {
         if worst(&best) > PROMISED_ERROR {
             let mut precise: Vec<Doubled> =
                 (0..fixed.len()).map(|s| mean(s).to_f64().into()).collect();
-            let counted = self
-                .problem
-                .has(Duration::Instant)
-                .then(|| self.squared_moves(sure))
-                .transpose()?;
-            let lengths = &counted.as_ref().unwrap_or(&squares).values;
             for _ in 0..REFINEMENTS {
                 self.refine_means(sure, &mut precise)?;
-                let by_surprises = self.surprise_form(sure, &precise, lengths)?;
+                let by_surprises = self.surprise_form(sure, &precise)?;
                 for (index, best) in best.iter_mut().enumerate() {
                     let other = ask(index, &by_surprises);
                     if other.error() < best.error() {
@@ -128,24 +127,6 @@ impl Equations {
     /// The time that a move takes, apart from any wait before it.
     fn tick(&self, state: usize) -> f64 {
         self.problem.duration(state).steps().into()
-    }
-
-    /// The time weight of a state, if instant ones took a step.
-    fn length_weight(&self, state: usize) -> Wide {
-        match self.problem.duration(state) {
-            Duration::Instant => self.problem.rows().totals()[state].into(),
-            _ => self.time_weight(state),
-        }
-    }
-
-    /// At least the second moment of the time, if instant states took a step.
-    fn squared_moves(&self, sure: Unknowns) -> Result<Solution, MarkovError> {
-        let rough = (Side::Plain, STRICT);
-        let means =
-            self.solve_unnoted(sure, rough, None, |state| self.length_weight(state))?.values;
-        self.solve_unnoted(sure, rough, None, |state| {
-            self.length_weight(state) * means[state] * 2.0
-        })
     }
 
     /// The time from each state where chance has no part in it, so that its variance is exactly 0.
@@ -212,35 +193,51 @@ impl Equations {
         Ok(())
     }
 
-    /// If the means drift by at most `ρ` for each unit of a game's length `T`, the total of the
-    /// surprises differs from a martingale by at most `ρT`. So the standard deviation is off by at
-    /// most `2ρ·√E[T²]`. `lengths` holds `E[T²]`, with instant moves counted as steps.
+    /// The total of the surprises differs from a martingale by `R`, the total of the drifts and roundings
+    /// on the way. So the standard deviation is off by at most `2·√E[R²]`, and `E[R²]` is at most twice
+    /// `E[R]` from the start, times the largest `E[R]` from any state ahead.
     fn surprise_form<'s>(
         &self,
         sure: Unknowns,
         means: &'s [Doubled],
-        lengths: &'s [Wide],
     ) -> Result<impl Fn(Starts) -> Bounded + 's, MarkovError> {
         let gap = move |to: usize, from: usize, tick: f64| {
             let (high, lost) = two_sum(means[to].high, -means[from].high);
             (high + tick) + (lost + (means[to].low - means[from].low))
         };
-        let drift_per_step = |state: usize| {
+        let (fates, rows) = (self.problem.fates(), self.problem.rows());
+        let gap_error =
+            |state: usize| Wide::from(means[state].low.abs().min(f64::MAX)) * (4.0 * ROUNDOFF);
+        let error_rate = |state: usize| {
             let (drift, rounding) = self.drift(means, state);
-            let drift = (Wide::from(drift.abs() + rounding) / self.length_weight(state)).to_f64();
-            let drift = drift + 8.0 * ROUNDOFF * means[state].low.abs();
-            if drift.is_nan() { f64::INFINITY } else { drift }
+            (drift.abs() + rounding).is_finite().then(|| {
+                let moves = rows.moves(state).filter(|&(to, _)| to != state);
+                let gaps = moves.map(|(to, weight)| (gap_error(to) + gap_error(state)) * weight);
+                gaps.sum::<Wide>() + (drift.abs() + rounding).into()
+            })
         };
-        let drifts = self.problem.fates().join_ahead(self.problem.rows(), drift_per_step, f64::max);
+        // Where a mean has overflowed there is no rate.
+        let rates: Vec<Option<Wide>> =
+            (0..means.len())
+                .map(|state| {
+                    if self.is_unknown(sure, state) { error_rate(state) } else { Some(Wide::ZERO) }
+                })
+                .collect();
+        let errors = self
+            .solve_unnoted(sure, ROUGH, None, |state| rates[state].unwrap_or(Wide::ZERO))?
+            .values;
+        let error_from =
+            |state: usize| (rates[state].is_none(), errors[state] + gap_error(state) * 2.0);
+        let ahead = fates.join_ahead(rows, error_from, |a, b| (a.0 || b.0, a.1.max(b.1)));
+        let (overflows, worst_ahead): (Vec<bool>, Vec<Wide>) = ahead.into_iter().unzip();
         let totals = self.solve(sure, TIGHT, None, |state| {
-            let moves = self.problem.rows().moves(state).filter(|_| drifts[state].is_finite());
+            let moves = rows.moves(state).filter(|_| !overflows[state]);
             let surprises =
                 moves.map(|(to, weight)| (Wide::from(gap(to, state, self.tick(state))), weight));
             surprises.map(|(surprise, weight)| surprise * surprise * weight).sum()
         })?;
         Ok(move |starts: Starts| {
-            let drift = starts.iter().map(|start| drifts[start.0]).fold(0.0, f64::max);
-            if drift == f64::INFINITY {
+            if starts.iter().any(|start| overflows[start.0]) {
                 return Bounded::UNKNOWN;
             }
             // A random start is one more surprise. Gaps are taken from the likeliest one.
@@ -252,8 +249,10 @@ impl Equations {
             let centre = mix(starts, offset);
             let value =
                 mix(starts, |s| totals.values[s] + (offset(s) - centre) * (offset(s) - centre));
-            let deviation = (mix(starts, |state| lengths[state]) / value).to_f64().sqrt();
-            let error = totals.report.error_bound + 16.0 * ROUNDOFF + 5.0 * drift * deviation;
+            let squared_error = mix(starts, |state| errors[state] * worst_ahead[state] * 2.0);
+            let error = totals.report.error_bound
+                + 16.0 * ROUNDOFF
+                + 5.0 * (squared_error / value).to_f64().sqrt();
             if error.is_finite() {
                 Bounded { value, slack: value * error }
             } else {

@@ -31,6 +31,15 @@ use crate::memory;
 /// assert_eq!(HittingLaw::new(&dry_spell)?.quantile(0.5)?, Some(3));
 /// # Ok::<(), boardmath::Error>(())
 /// ```
+///
+/// A label is never taken for a number, even if it is one:
+///
+/// ```compile_fail,E0277
+/// use boardmath::prelude::*;
+///
+/// let purse = LabelledChain::from_weights([(2_usize, 3, 1.0), (2, 1, 1.0)]).unwrap();
+/// purse.walk(2, [3]); // `walk_between(&2, [&3])` is meant
+/// ```
 #[derive(Debug)]
 pub struct LabelledChain<L> {
     pub(super) labels: Labels<L>,
