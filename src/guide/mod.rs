@@ -3,6 +3,7 @@
 //! | For | Read |
 //! |---|---|
 //! | any Markov chain | [`markov_chains`], then [`accuracy`] |
+//! | games with choices | [`choices`] |
 //! | Snakes & Ladders | [`race_games`] |
 //! | arrow boards | [`arrow_boards`], then [`graphs`], [`sampling`] and [`long_boards`] |
 //! | files and pictures | `files` and `pictures`, which come with the features `files` and `plot` |
@@ -16,6 +17,9 @@ pub mod markov_chains {}
 
 #[doc = include_str!("accuracy.md")]
 pub mod accuracy {}
+
+#[doc = include_str!("choices.md")]
+pub mod choices {}
 
 #[doc = include_str!("race_games.md")]
 pub mod race_games {}
