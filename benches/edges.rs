@@ -1,8 +1,12 @@
 //! Readers, writers and pictures, each at two sizes ten times apart: the rates should be alike.
 
+#[path = "../tests/files/archive.rs"]
+mod archive;
+
 use std::path::Path;
 use std::time::Duration;
 
+use archive::{Archive, gzip, xz};
 use boardmath::plot::{self, Shading};
 use boardmath::{io, prelude::*};
 use criterion::measurement::WallTime;
@@ -87,6 +91,27 @@ fn files(criterion: &mut Criterion) {
     }
 }
 
+/// The files of model checkers, with two choices in each state and five moves in each choice.
+fn models(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    for size in [100_000, 1_000_000] {
+        let mut suite = Suite::new(criterion, "models", size);
+        let moves = |choice| (5 * choice..5 * choice + 5).map(|i| (i * 7919 % (size / 10), 0.2));
+        let choices = |state| vec![moves(2 * state).collect(), moves(2 * state + 1).collect()];
+        let tar = Archive::new(1, &(0..size / 10).map(choices).collect::<Vec<_>>()).tar();
+        let lines = (0..size / 5).flat_map(|choice| {
+            moves(choice).map(move |(to, p)| format!("{} {} {to} {p} go\n", choice / 2, choice % 2))
+        });
+        let text = format!("mdp\n{}", lines.collect::<String>()).into_bytes();
+        let files = [("gzip.umb", gzip(&tar)), ("xz.umb", xz(&tar)), ("plain.umb", tar)];
+        for (name, bytes) in files.into_iter().chain([("choices.tra", text)]) {
+            let path = folder.path().join(name);
+            std::fs::write(&path, bytes).unwrap();
+            suite.time(&format!("read {name}"), || io::read_process(&path).unwrap());
+        }
+    }
+}
+
 fn pictures(criterion: &mut Criterion) {
     for cells in [100, 1_000, 10_000] {
         let mut suite = Suite::new(criterion, "pictures", cells);
@@ -97,5 +122,5 @@ fn pictures(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, files, pictures);
+criterion_group!(benches, files, models, pictures);
 criterion_main!(benches);

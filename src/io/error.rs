@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::arrow::ArrowError;
+use crate::decision::DecisionError;
 use crate::markov::MarkovError;
+use crate::memory::OutOfMemory;
 
 /// Why a file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,12 @@ pub enum FileError {
         /// The name asked for.
         name: String,
     },
+    /// A model's file has no reward of this name.
+    #[error("no reward is called {name:?}")]
+    NoSuchReward {
+        /// The name asked for.
+        name: String,
+    },
     /// One state was asked for by a label that marks none, or several.
     #[error("the label {name:?} marks {states} states, not one")]
     NotOneState {
@@ -56,6 +64,23 @@ pub enum Problem {
     /// The file has a format, or holds a kind of model, that is not read.
     #[error("this format is not read: {0}")]
     UnreadFormat(&'static str),
+    /// A chain was asked for, and the file holds a game with choices.
+    #[error("the model has choices: read it with `read_process`")]
+    HasChoices,
+    /// A game with choices was asked for, and the file holds a chain of rates.
+    #[error("the model is a chain of rates: read it with `read_chain`")]
+    HasRates,
+    /// An archive cannot be unpacked, for this reason.
+    #[error("this is no whole tar archive, plain or packed by gzip or xz: {0}")]
+    BadArchive(String),
+    /// One of the files in an archive is at fault.
+    #[error("in {name}: {problem}")]
+    InMember {
+        /// Its path in the archive.
+        name: String,
+        /// What is wrong with it.
+        problem: Box<Problem>,
+    },
     /// The bytes are not UTF-8, nor UTF-16 with a byte-order mark.
     #[error("this is not UTF-8 text: save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")]
     NotText,
@@ -188,6 +213,16 @@ pub enum Problem {
         /// What they sum to.
         sum: f64,
     },
+    /// The probabilities of one choice do not sum to 1.
+    #[error("the probabilities of choice {choice} in state {state} sum to {sum}, not 1")]
+    ChoiceSum {
+        /// The state.
+        state: usize,
+        /// The choice, among those of its state.
+        choice: usize,
+        /// What they sum to.
+        sum: f64,
+    },
     /// A matrix seems to be in per cent, by columns or a generator, but one sum does not fit that.
     #[error("the {axis} of state {state} sums to {sum}, not {expected}{}", generator(*expected))]
     Misfit {
@@ -203,6 +238,9 @@ pub enum Problem {
     /// The chain is refused for another reason.
     #[error(transparent)]
     Markov(Box<MarkovError>),
+    /// The game with choices is refused for another reason.
+    #[error(transparent)]
+    Decision(Box<DecisionError>),
     /// The rows of arrows make no board.
     #[error(transparent)]
     Arrow(Box<ArrowError>),
@@ -239,13 +277,22 @@ impl Problem {
         Self::Unexpected { expected, found }
     }
 
+    /// Holds a file to a count that it states or implies.
+    pub(super) fn unless_equal(
+        what: &'static str,
+        expected: usize,
+        found: usize,
+    ) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::WrongCount { what, expected, found }) }
+    }
+
     pub(super) fn on_line(self, line: usize) -> Fault {
         Fault { line: Some(line), problem: self }
     }
 }
 
 /// A problem and its line, before the file's name is attached.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Fault {
     pub line: Option<usize>,
     pub problem: Problem,
@@ -266,6 +313,18 @@ impl From<Problem> for Fault {
 impl From<MarkovError> for Fault {
     fn from(error: MarkovError) -> Self {
         Problem::Markov(Box::new(error)).into()
+    }
+}
+
+impl From<DecisionError> for Fault {
+    fn from(error: DecisionError) -> Self {
+        Problem::Decision(Box::new(error)).into()
+    }
+}
+
+impl From<OutOfMemory> for Problem {
+    fn from(error: OutOfMemory) -> Self {
+        Self::Markov(Box::new(error.into()))
     }
 }
 

@@ -50,6 +50,20 @@ impl<'a> Line<'a> {
         number::whole(word).map_err(|problem| self.fault(problem))
     }
 
+    /// The state, counted from 0, that a word gives by a number counted from `first`.
+    #[inline]
+    pub fn state(&self, word: &str, first: usize, states: usize) -> Result<usize, Fault> {
+        let state = self.whole(word)?;
+        let index = state.checked_sub(first).filter(|&index| index < states);
+        index.ok_or_else(|| self.fault(Problem::NoSuchState { state, states, first }))
+    }
+
+    /// Holds a file to the number of entries that this header states.
+    pub fn check_count(&self, expected: usize, found: usize) -> Result<(), Fault> {
+        Problem::unless_equal("entries below this line", expected, found)
+            .map_err(|problem| self.fault(problem))
+    }
+
     pub fn fault(&self, problem: Problem) -> Fault {
         problem.on_line(self.number)
     }

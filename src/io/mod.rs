@@ -1,10 +1,12 @@
-//! Boards, chains and surveys in files. The [guide](crate::guide::files) shows each format.
+//! Boards, chains, games with choices and surveys in files. The [guide](crate::guide::files) shows
+//! each format.
 //!
 //! A file as a spreadsheet or a person saves it reads the same as a clean one. Anything else gets a
 //! [`FileError`] with the line and the cause: no row of data is skipped.
 
 mod arrows;
 mod chain;
+mod checker;
 mod error;
 mod heading;
 mod jumps;
@@ -19,6 +21,7 @@ pub use chain::{
     ChainFile, Entries, Layout, MAX_UNUSED_STATES, Reading, read_chain, read_chain_as,
     write_edge_list, write_matrix,
 };
+pub use checker::{ProcessFile, read_process};
 pub use error::{FileError, Problem};
 pub use jumps::{read_jumps, write_jumps};
 pub use saved::{read_race_board, read_tally, write_race_board, write_tally};

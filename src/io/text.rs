@@ -44,9 +44,8 @@ fn unread_format(extension: &str) -> Option<&'static str> {
         "mat" | "rds" | "rda" | "rdata" | "parquet" | "feather" | "h5" | "pkl" => {
             "binary data (export it as CSV)"
         }
-        "prism" | "pm" | "sm" | "nm" | "jani" => "a model's source (export it as .tra)",
-        "drn" => "Storm's DRN format",
-        "umb" => "the binary UMB format",
+        "prism" | "pm" | "sm" | "nm" | "jani" => "a model's source (export it as .umb or .tra)",
+        "drn" => "Storm's DRN format (export it as .umb)",
         "dot" | "gv" | "graphml" | "gml" => "a graph's description",
         "html" | "htm" | "xml" | "yaml" | "yml" => "HTML, XML or YAML",
         _ => return None,

@@ -1,5 +1,6 @@
 //! Readers and writers: clean files, files as people save them, and bad ones.
 
+mod archive;
 mod boards;
 mod cases;
 mod chains;
@@ -7,6 +8,8 @@ mod jumps;
 mod matrices;
 mod model_files;
 mod mutations;
+mod processes;
 mod released;
 mod support;
+mod umb;
 mod writing;

@@ -1,10 +1,10 @@
 //! Matrix Market, and the explicit files of PRISM and Storm.
 
-use boardmath::io::{ChainFile, FileError, Problem, read_chain};
+use boardmath::io::{ChainFile, Entries, FileError, Problem, read_chain, read_chain_as};
 use boardmath::markov::Clock;
 use boardmath::prelude::*;
 
-use crate::support::{Folder, as_people_type, refusal, table_of};
+use crate::support::{Folder, as_people_type, is_close, refusal, table_of};
 
 const TABLE: [[f64; 3]; 3] = [[0.25, 0.75, 0.0], [0.5, 0.0, 0.5], [0.0, 0.0, 0.0]];
 const MARKET: &str = "%%MatrixMarket matrix coordinate real general\n";
@@ -73,6 +73,55 @@ fn labels_name_sets_of_states() {
 }
 
 #[test]
+fn a_move_pays_each_time_that_it_is_made() {
+    // State 0 is left at rate 4, and stays put at rate 6.
+    let folder = Folder::new();
+    folder.file("a.srew", "# Reward structure \"cost\"\n# State rewards\n3 2\n0 10\n2 -1\n");
+    folder.file("a.trew", "3 3\n0 0 5\n0 1 1\n0 1 100\n");
+    let moves = "3 4\n0 1 1 a\n0 0 6\n0 1 3 b\n1 2 1\n";
+    let chain = read_chain_as(folder.file("a.tra", moves), Entries::Rates).unwrap();
+    assert_eq!(table_of(&chain)[0], [0.0, 4.0, 0.0]);
+    assert_eq!([0, 1, 2, 3].map(chain.reward("cost").unwrap()), [341.0, 0.0, -1.0, 0.0]);
+    assert_eq!([0, 1, 2].map(chain.reward_in_states("cost").unwrap()), [10.0, 0.0, -1.0]);
+    assert!(matches!(chain.reward("time"), Err(FileError::NoSuchReward { .. })));
+
+    let chain = read_chain_as(folder.path("a.tra"), Entries::Weights).unwrap();
+    assert!(is_close(chain.reward("cost").unwrap()(0), 43.1));
+}
+
+#[test]
+fn numbered_reward_files_are_found_unless_they_are_another_models() {
+    let folder = Folder::new();
+    folder.file("a1.state.rew", "1 7\n");
+    folder.file("a2.trans.rew", "# Reward structure: \"tolls\"\n1 2 8\n");
+    folder.file("a3.state.rew", "0 1\n");
+    folder.file("a3.tra", STORM);
+    let chain = read_chain(folder.file("a.tra", STORM)).unwrap();
+    assert_eq!(chain.rewards().collect::<Vec<_>>(), ["1", "tolls"]);
+    assert_eq!(["1", "tolls"].map(|name| chain.reward(name).unwrap()(1)), [7.0, 4.0]);
+}
+
+#[test]
+fn a_bad_reward_file_is_told_of_when_its_reward_is_asked_for() {
+    for (name, text, line) in [
+        ("a.srew", "3 1\n0 1\n", 1),
+        ("a.srew", "2 2\n0 1\n", 1),
+        ("a.srew", "2 1\n2 1\n", 2),
+        ("a.srew", "2 2\n0 1\n0 1\n", 3),
+        ("a.srew", "2 1\n0 1 1\n", 2),
+        ("a.trew", "2 1\n0 0 1\n", 2),
+        ("a.trew", "2 1\n1 1 NaN\n", 2),
+        // Nothing says which of the two moves from 0 to 1 pays.
+        ("a.trew", "2 1\n0 1 1\n", 2),
+    ] {
+        let folder = Folder::new();
+        folder.file(name, text);
+        let chain = read_chain(folder.file("a.tra", "2 3\n0 1 .5 a\n0 1 .5 b\n1 1 1\n")).unwrap();
+        assert_eq!(refusal(chain.reward("1").map(drop)).0, Some(line), "{text}");
+    }
+}
+
+#[test]
 fn bad_lines_are_named() {
     for (name, text, line) in [
         ("a.mtx", "2 2 1\n1 2 1\n", 1),
@@ -101,7 +150,11 @@ fn a_format_that_is_not_read_is_named() {
     for (name, content, format) in [
         ("a.mtx", &b"%%MatrixMarket matrix array complex general\n1 1\n1 0\n"[..], "complex"),
         ("a.mtx", b"%%MatrixMarket vector array real general\n1\n1\n", "vector"),
-        ("a.tra", b"mdp\n0 0 1 1\n", "choices"),
+        ("a.tra", b"ma\n0 !\n* 1 2\n", "automaton"),
+        ("a.tra", b"cTMdP\n0 0 1 1\n", "CTMDP"),
+        ("a.tra", b"# Transitions (POMDP)\n2 1 1 1\n", "POMDP"),
+        ("a.tra", b"# Transitions (LTS)\n2 1 1\n0 0 1\n", "LTS"),
+        ("a.tra", b"2 1\n0 1:1\n", "rows"),
         ("a.tra", b"2 1\n0 1 [0.9,1]\n", "intervals"),
         ("a.tra", b"STATES 2\nTRANSITIONS 1\n1 2 1\n", "MRMC"),
         ("a.lab", b"0=\"init\"\n0: 0\n", "labels"),

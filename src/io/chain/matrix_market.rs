@@ -1,7 +1,7 @@
 //! The Matrix Market exchange format.
 
 use super::Entries;
-use super::moves::{Moves, check_count};
+use super::moves::Moves;
 use crate::io::error::{Fault, Problem};
 use crate::io::line::{Line, lines};
 
@@ -52,7 +52,7 @@ pub(super) fn parse(text: &str) -> Result<Moves, Fault> {
             }
         }
     }
-    check_count(&header, expected, found)?;
+    header.check_count(expected, found)?;
     Ok(moves)
 }
 

@@ -2,7 +2,6 @@
 
 mod axes;
 mod edge_list;
-mod explicit;
 mod file;
 mod frame;
 mod json;
@@ -16,15 +15,17 @@ mod write;
 
 use std::path::Path;
 
+use super::checker::{self, Wanted};
 use super::error::{Fault, FileError, Problem};
 use super::line::lines;
 use super::table::Table;
 use super::text::{extension, read_with};
-use crate::markov::Chain;
 use moves::Moves;
 
 pub use file::ChainFile;
 pub use moves::MAX_UNUSED_STATES;
+pub(super) use moves::check_states;
+pub(super) use reading::{EXACT, shown_sum};
 pub use reading::{Layout, Reading};
 pub use write::{write_edge_list, write_matrix};
 
@@ -44,7 +45,8 @@ pub enum Entries {
 /// | Name | Format |
 /// |---|---|
 /// | `.mtx` | Matrix Market |
-/// | `.tra` | explicit transitions of PRISM or Storm, with the labels of a `.lab` file beside it |
+/// | `.umb` | the binary format of PRISM and Storm, with its labels and rewards |
+/// | `.tra` | their explicit transitions, with the labels and rewards of the files beside it |
 /// | `.json` | a matrix, as an array of rows |
 /// | any other | CSV: a matrix, with or without state names, or an edge list |
 ///
@@ -67,7 +69,8 @@ pub enum Entries {
 ///
 /// # Errors
 /// If the file cannot be read, a line is malformed, an entry is negative, or a state's
-/// probabilities do not sum to 1.
+/// probabilities do not sum to 1. A model with choices needs
+/// [`read_process`](super::read_process).
 pub fn read_chain(path: impl AsRef<Path>) -> Result<ChainFile, FileError> {
     read(path.as_ref(), None)
 }
@@ -88,33 +91,26 @@ pub fn read_chain(path: impl AsRef<Path>) -> Result<ChainFile, FileError> {
 /// ```
 ///
 /// # Errors
-/// As [`read_chain`].
+/// As [`read_chain`], and if a UMB file, which leaves no doubt, holds other entries.
 pub fn read_chain_as(path: impl AsRef<Path>, entries: Entries) -> Result<ChainFile, FileError> {
     read(path.as_ref(), Some(entries))
 }
 
 fn read(path: &Path, asked: Option<Entries>) -> Result<ChainFile, FileError> {
-    let extension = extension(path);
-    let moves = match extension.as_str() {
+    let in_file = |fault: Fault| fault.in_file(path);
+    let moves = match extension(path).as_str() {
+        "umb" | "tra" => {
+            return checker::read(path, Wanted::Chain(asked))?.into_chain().map_err(in_file);
+        }
         "mtx" => read_with(path, matrix_market::parse),
         "json" => read_with(path, json::parse),
-        "tra" => read_with(path, explicit::parse_transitions),
-        "lab" | "sta" | "srew" | "trew" => {
+        "lab" | "sta" | "srew" | "trew" | "rew" => {
             let format = "a model's labels, states or rewards without its .tra file";
-            Err(Fault::from(Problem::UnreadFormat(format)).in_file(path))
+            Err(in_file(Problem::UnreadFormat(format).into()))
         }
         _ => read_with(path, |text| parse_any_text(text, asked)),
     }?;
-    let mut chain = moves.into_chain(asked).map_err(|fault| fault.in_file(path))?;
-
-    let mut beside = ["lab", "LAB"].into_iter().map(|ending| path.with_extension(ending));
-    if extension == "tra"
-        && let Some(labels) = beside.find(|labels| labels.exists())
-    {
-        let states = chain.state_count();
-        chain.labels = read_with(&labels, |text| explicit::parse_labels(text, states))?;
-    }
-    Ok(chain)
+    moves.into_chain(asked).map_err(in_file)
 }
 
 /// Parses a table, unless the text starts as only another format does.

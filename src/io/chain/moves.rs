@@ -1,7 +1,6 @@
 //! The moves that any format's parser found, and their way into a validated chain.
 
-use super::file::{ChainFile, Labels};
-use super::{Entries, Layout, Reading, names::Names};
+use super::{ChainFile, Entries, Layout, Reading, names::Names};
 use crate::io::error::{Fault, Problem};
 use crate::io::line::Line;
 use crate::io::number::Digits;
@@ -61,7 +60,7 @@ impl Moves {
     /// The state that a word gives by its number.
     #[inline]
     pub fn numbered(&self, line: &Line, word: &str) -> Result<usize, Fault> {
-        numbered_state(line, word, self.first, self.states)
+        line.state(word, self.first, self.states)
     }
 
     #[inline]
@@ -101,13 +100,7 @@ impl Moves {
     }
 
     pub fn into_chain(self, asked: Option<Entries>) -> Result<ChainFile, Fault> {
-        if self.states == 0 {
-            return Err(Problem::Empty("states").into());
-        }
-        if self.states.saturating_sub(2 * (self.list.len() + self.zeros)) > MAX_UNUSED_STATES {
-            let (what, limit) = ("states that no move mentions", MAX_UNUSED_STATES as u64);
-            return Err(Problem::TooLarge { what, limit }.into());
-        }
+        check_states(self.states, self.list.len() + self.zeros)?;
         let reading = Reading::of(&self, asked)?;
         let mut has_row = vec![false; self.states];
         let triplets = self.list.iter().map(|m| {
@@ -120,27 +113,18 @@ impl Moves {
             _ => TransitionMatrix::from_weights(self.states, triplets),
         }?;
         let without_row = (0..self.states).filter(|&state| !has_row[state]).collect();
-        Ok(ChainFile { matrix, names: self.names, labels: Labels::new(), reading, without_row })
+        Ok(ChainFile { names: self.names, ..ChainFile::new(matrix, reading, without_row) })
     }
 }
 
-/// The state, counted from 0, that a word gives by a number counted from `first`.
-#[inline]
-pub(super) fn numbered_state(
-    line: &Line,
-    word: &str,
-    first: usize,
-    states: usize,
-) -> Result<usize, Fault> {
-    let state = line.whole(word)?;
-    let index = state.checked_sub(first).filter(|&index| index < states);
-    index.ok_or_else(|| line.fault(Problem::NoSuchState { state, states, first }))
-}
-
-/// Holds a file to the number of entries that its header states.
-pub(super) fn check_count(header: &Line, expected: usize, found: usize) -> Result<(), Fault> {
-    if expected == found {
-        return Ok(());
+/// Refuses a model with no states, or with far more than so many `moves` could mention.
+pub(in crate::io) fn check_states(states: usize, moves: usize) -> Result<(), Problem> {
+    if states == 0 {
+        return Err(Problem::Empty("states"));
     }
-    Err(header.fault(Problem::WrongCount { what: "entries below this line", expected, found }))
+    if states.saturating_sub(moves.saturating_mul(2)) > MAX_UNUSED_STATES {
+        let (what, limit) = ("states that no move mentions", MAX_UNUSED_STATES as u64);
+        return Err(Problem::TooLarge { what, limit });
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use crate::io::error::{Fault, Problem};
 
 /// How far a sum may miss, as a share of what it should be, and still be exact. The excess lets in
 /// a miss of just 1e-6 in decimal.
-pub(super) const EXACT: f64 = 1e-6 + 1e-12;
+pub(in crate::io) const EXACT: f64 = 1e-6 + 1e-12;
 
 /// How far a sum of rounded entries may miss.
 const ROUNDED: f64 = 0.02;
@@ -81,6 +81,11 @@ pub(super) fn is_near(sum: f64, expected: f64, terms: usize, unit: f64) -> bool 
     (sum - expected).abs() <= rounding.max(EXACT * expected)
 }
 
+/// A sum without its last digits, which are only the rounding of the addition.
+pub(in crate::io) fn shown_sum(sum: f64) -> f64 {
+    format!("{:.11e}", sum + 0.0).parse().unwrap_or(sum)
+}
+
 /// The entries of one row or column.
 #[derive(Clone, Copy, Default)]
 struct Sum {
@@ -90,6 +95,16 @@ struct Sum {
 }
 
 impl Reading {
+    pub(in crate::io) fn list(entries: Entries) -> Self {
+        Self {
+            entries,
+            layout: Layout::List,
+            per_cent: false,
+            rounded: false,
+            without_totals: false,
+        }
+    }
+
     /// The first reading that the sums fit: exact before rounded, and then in order of layout.
     pub(super) fn of(moves: &Moves, asked: Option<Entries>) -> Result<Self, Fault> {
         let is_generator = moves.layout != Some(Layout::List) && moves.has_negative_diagonal();
@@ -105,7 +120,7 @@ impl Reading {
             None => &[Layout::ByRows, Layout::ByColumns],
         };
         let (layout, without_totals) = (layouts[0], moves.had_totals);
-        let plain = Self { entries, layout, per_cent: false, rounded: false, without_totals };
+        let plain = Self { layout, without_totals, ..Self::list(entries) };
         if entries == Entries::Weights || entries == Entries::Rates && !is_generator {
             return Ok(plain);
         }
@@ -183,8 +198,7 @@ impl Miss {
 
     fn fault(&self, moves: &Moves) -> Fault {
         let (state, expected) = (moves.name(self.state), Self::expected(self.reading));
-        // The last digits are only the rounding of the addition.
-        let sum = format!("{:.11e}", self.sum).parse().unwrap_or(self.sum);
+        let sum = shown_sum(self.sum);
         if self.reading.layout == Layout::ByColumns {
             return Problem::Misfit { axis: "column", state, sum, expected }.into();
         }
