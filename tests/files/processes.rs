@@ -101,6 +101,8 @@ fn bad_lines_are_named() {
         ("mdp\n0 1 1\n", 2, "a finite number"),
         ("mdp\n0 0 1 1 1\n", 2, "FROM CHOICE TO PROBABILITY"),
         ("mdp\n0 0 1 [0.9,1]\n", 2, "intervals"),
+        ("0 1 1\n1 1 1\n", 1, "a header"),
+        ("0 0 0.5\n0 1 0.5\n", 1, "a header"),
         ("2 1 1\n0 0 2 1\n", 2, "no state 2"),
         ("2 2 1\n0 0 1 1\n", 1, "2 choices"),
         ("2 1 2\n0 0 1 1\n", 1, "2 entries"),

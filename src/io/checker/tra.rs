@@ -125,6 +125,8 @@ impl<'a> Header<'a> {
             let counts = match words[..] {
                 ["dtmc" | "ctmc" | "mdp"] => Vec::new(),
                 _ if line.is_title() => continue,
+                // No model has 0 states: this is the first move of a file without a header.
+                ["0", _, _] => return Err(line.is_not(EXPECTED)),
                 [_, _] | [_, _, _] => {
                     line.words().map(|word| line.whole(word)).collect::<Result<_, _>>()?
                 }
