@@ -1,6 +1,7 @@
 //! The workloads that `workloads.py` saves, and what boardmath is asked of them.
 
 use std::error::Error;
+use std::fmt::Display;
 use std::path::Path;
 
 use boardmath::io::read_chain;
@@ -32,7 +33,7 @@ impl Workload {
     }
 
     /// Does one of the tasks of `compare.py`, keeping nothing for the next call.
-    pub fn run(&self, task: &str) -> Outcome<Box<dyn ToString>> {
+    pub fn run(&self, task: &str) -> Outcome<Box<dyn Display>> {
         match self {
             Self::Board(board) => run(&**board, task),
             Self::Chain(chain) => run(&chain.walk(0, [chain.state_count() - 1])?, task),
@@ -40,7 +41,7 @@ impl Workload {
     }
 }
 
-fn run(game: &impl Game, task: &str) -> Outcome<Box<dyn ToString>> {
+fn run(game: &impl Game, task: &str) -> Outcome<Box<dyn Display>> {
     Ok(match task {
         "mean" => Box::new(hitting_time(game)?),
         "elimination" => {

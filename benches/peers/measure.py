@@ -10,6 +10,8 @@ from pathlib import Path
 
 ENOUGH_SECONDS = 1.0
 FEWEST_BATCHES = 3
+LONG_SECONDS = 10.0
+"""No run is begun after so long."""
 
 
 @dataclass
@@ -63,13 +65,14 @@ def _time(child: subprocess.Popen[str], stop: threading.Timer) -> Timing | None:
     stop.start()
     print(file=child.stdin, flush=True)
 
-    enough = time.monotonic() + ENOUGH_SECONDS
+    began = time.monotonic()
     times: list[float] = []
     for line in child.stdout:
         seconds, answer = line.split()
         if not times:
             peak = _megabytes(child.pid, "VmHWM")
         times.append(float(seconds))
-        if len(times) >= FEWEST_BATCHES and time.monotonic() > enough:
+        spent = time.monotonic() - began
+        if spent > (ENOUGH_SECONDS if len(times) >= FEWEST_BATCHES else LONG_SECONDS):
             break
     return Timing(min(times), answer, peak - before, peak) if times else None

@@ -1,10 +1,11 @@
-"""Established tools, and the process that times one of them on one saved matrix.
+"""Established tools, and the process that times one of them on one saved matrix or model.
 
 Each peer gets its input ready-made, and only its solve is timed. This process and the one in
 ours.rs speak alike: they print "ready", wait for a line, then print the best time and the answer of
 one batch of runs after another until they are stopped.
 """
 
+import json
 import os
 import sys
 import time
@@ -15,6 +16,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 import scipy.sparse.linalg as spla
+
+import model_peers
 
 Solve = Callable[[], Any]
 
@@ -53,6 +56,30 @@ def bicgstab(p: sp.csr_array) -> Solve:
     return lambda: spla.bicgstab(a, ones, rtol=1e-10, maxiter=100_000)[0][0]
 
 
+def pyamg(method: str, p: sp.csr_array) -> Solve:
+    """Algebraic multigrid inside BiCGSTAB. Building the levels is part of the solve."""
+    from pyamg import ruge_stuben_solver, smoothed_aggregation_solver
+
+    a, ones = _system(p)
+    a.indices, a.indptr = sp.safely_cast_index_arrays(a, np.int32)
+    build = ruge_stuben_solver if method == "classical" else smoothed_aggregation_solver
+    return lambda: build(a).solve(ones, tol=1e-10, maxiter=1000, accel="bicgstab")[0]
+
+
+def pardiso(p: sp.csr_array) -> Solve:
+    from pypardiso import PyPardisoSolver
+
+    a, ones = _system(p)
+    by_row, solver = sp.csr_matrix(a), PyPardisoSolver()
+
+    def solve() -> float:
+        means = solver.solve(by_row, ones)
+        solver.free_memory(everything=True)
+        return float(means[0])
+
+    return solve
+
+
 def storm(p: sp.csr_array) -> Solve:
     import stormpy
 
@@ -86,6 +113,19 @@ def scipy_loop(p: sp.csr_array) -> Solve:
     return solve
 
 
+def scipy_median(p: sp.csr_array, start: str) -> Solve:
+    step = p.T.tocsr()
+
+    def solve() -> int:
+        distribution, steps = np.zeros(p.shape[0]), 0
+        distribution[int(start)] = 1.0
+        while distribution[-1] < 0.5:
+            distribution, steps = step @ distribution, steps + 1
+        return steps
+
+    return solve
+
+
 def flint(p: sp.csr_array) -> Solve:
     """The exact mean of a board with one six-sided die."""
     from flint import fmpq_mat
@@ -96,27 +136,34 @@ def flint(p: sp.csr_array) -> Solve:
     return lambda: sixfold.solve(sixes)[0, 0]
 
 
-PEERS: dict[str, Callable[[sp.csr_array], Solve]] = {
+PEERS: dict[str, Callable[..., Solve]] = {
     "numpy-lapack": lapack,
     "deeptime": deeptime,
     "superlu-natural": partial(superlu, "NATURAL"),
     "superlu-colamd": partial(superlu, "COLAMD"),
     "superlu-mmd": partial(superlu, "MMD_AT_PLUS_A"),
     "scipy-bicgstab": bicgstab,
+    "pyamg-classical": partial(pyamg, "classical"),
+    "pyamg-smoothed": partial(pyamg, "smoothed"),
+    "pardiso": pardiso,
     "storm": storm,
     "scipy-loop": scipy_loop,
+    "scipy-median": scipy_median,
     "python-flint": flint,
 }
 DENSE_PEERS = ("numpy-lapack", "deeptime")
 
 
 def main() -> None:
-    peer, path = sys.argv[1:]
+    peer, path, *rest = sys.argv[1:]
     # Storm warns from C++ on standard output, thousands of lines at a time.
     results = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
-    solve = PEERS[peer](sp.load_npz(path))
+    if path.endswith(".umb"):
+        solve = model_peers.PEERS[peer](path, json.loads(rest[0]))
+    else:
+        solve = PEERS[peer](sp.load_npz(path), *rest)
     print("ready", file=results)
     input()
     while True:

@@ -1,4 +1,4 @@
-"""Seeded Markov workloads. Each starts in state 0 and has its goal in the last state."""
+"""Seeded Markov workloads. Each has its goal in the last state, and most start in state 0."""
 
 import json
 from dataclasses import dataclass
@@ -45,6 +45,7 @@ class Chain:
     transitions: sp.csr_array
     known_mean: float | None = None
     """Worked out apart from every solver, for a chain that the peers may all get wrong."""
+    start: int = 0
 
     def matrix(self) -> sp.csr_array:
         return self.transitions
@@ -144,17 +145,45 @@ def layered(layers: int, width: int, seed: int) -> Chain:
     return Chain(_with_random_weights(np.stack([ring, inside, onward], axis=1), n, rng))
 
 
-def queues(places: int, seed: int) -> Chain:
-    """Three slightly overloaded queues in a row, from all empty until all are full."""
+def _queue_moves(places: int) -> States:
+    """Where an arrival and each of three services lead, for three queues in a row."""
     shape = np.array([places + 1] * 3)
     lengths = np.indices(tuple(shape)).reshape(3, -1).T
     events = np.array([[1, 0, 0], [-1, 1, 0], [0, -1, 1], [0, 0, -1]])
-    rates = np.array([1.15, 1.1, 1.05, 1.0]) + np.random.default_rng(seed).uniform(-0.02, 0.02, 4)
     after = lengths[:, None, :] + events
     is_blocked = ((after < 0) | (after >= shape)).any(axis=2, keepdims=True)
-    cols = np.where(is_blocked, lengths[:, None, :], after) @ shape ** np.array([2, 1, 0])
-    n = len(lengths)
+    cols: States = np.where(is_blocked, lengths[:, None, :], after) @ shape ** np.array([2, 1, 0])
+    return cols
+
+
+def queues(places: int, seed: int) -> Chain:
+    """Three slightly overloaded queues in a row, from all empty until all are full."""
+    rates = np.array([1.15, 1.1, 1.05, 1.0]) + np.random.default_rng(seed).uniform(-0.02, 0.02, 4)
+    cols = _queue_moves(places)
+    n = len(cols)
     return Chain(_stochastic(np.repeat(np.arange(n), 4), cols.ravel(), np.tile(rates, n), n))
+
+
+def rare_queues(side: int, mean_time: float) -> Chain:
+    """Three queues in a row at load 0.3, from all empty until the first holds `side - 1`.
+
+    A step is one event of any kind, blocked or not. So there are 3.3 in a unit of time.
+    """
+    rates, n = np.array([0.3, 1.0, 1.0, 1.0]), (side - 1) * side**2 + 1
+    cols = np.minimum(_queue_moves(side - 1)[:n], n - 1)
+    p = _stochastic(np.repeat(np.arange(n), 4), cols.ravel(), np.tile(rates, n), n)
+    return Chain(p, known_mean=mean_time * float(rates.sum()))
+
+
+def escape(side: int, dimensions: int) -> Chain:
+    """A fair walk from the middle of a lattice until it steps outside. On a line, it is a ruin."""
+    inside = np.arange(side**dimensions).reshape((side,) * dimensions)
+    padded, interior = np.pad(inside, 1, constant_values=inside.size), (slice(1, -1),) * dimensions
+    shifts = [(shift, axis) for axis in range(dimensions) for shift in (1, -1)]
+    cols = np.concatenate([np.roll(padded, *shift)[interior].ravel() for shift in shifts])
+    rows = np.tile(inside.ravel(), len(shifts))
+    p = _stochastic(rows, cols, np.ones(len(rows)), inside.size + 1)
+    return Chain(p, start=int(inside[((side - 1) // 2,) * dimensions]))
 
 
 def hub(spokes: int, seed: int) -> Chain:
