@@ -1,6 +1,6 @@
 //! The words that are understood above a column.
 
-use super::chain::Entries;
+use super::reading::Entries;
 
 /// One end of a jump or a move.
 #[derive(Debug, Clone, Copy, PartialEq)]

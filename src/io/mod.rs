@@ -12,17 +12,18 @@ mod heading;
 mod jumps;
 mod line;
 mod number;
+mod reading;
 mod saved;
 mod table;
 mod text;
 
 pub use arrows::{read_arrow_board, write_arrow_board};
 pub use chain::{
-    ChainFile, Entries, Layout, MAX_UNUSED_STATES, Reading, read_chain, read_chain_as,
-    write_edge_list, write_matrix,
+    ChainFile, MAX_UNUSED_STATES, read_chain, read_chain_as, write_edge_list, write_matrix,
 };
 pub use checker::{ProcessFile, read_process};
 pub use error::{FileError, Problem};
 pub use jumps::{read_jumps, write_jumps};
+pub use reading::{Entries, Layout, Reading};
 pub use saved::{read_race_board, read_tally, write_race_board, write_tally};
 pub use text::MAX_FILE_BYTES;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::{Fault, FileError, Problem};
 use crate::whole_file;
@@ -85,4 +85,14 @@ pub(super) fn extension(path: &Path) -> String {
 /// The line, counted from 1, that holds the byte at `offset`.
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// The file whose name has this `ending`, in either case, in place of its extension.
+pub(super) fn beside(path: &Path, ending: &str) -> Option<PathBuf> {
+    let with = |ending| {
+        let mut name = path.with_extension("").into_os_string();
+        name.push(ending);
+        PathBuf::from(name)
+    };
+    [ending.to_owned(), ending.to_uppercase()].map(with).into_iter().find(|path| path.exists())
 }

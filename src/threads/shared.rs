@@ -13,7 +13,6 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 enum Role {
     Caller,
     Filling,
-    #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
     PrivateWorker,
 }
 

@@ -2,29 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::grid::{Axis, Grid};
 use super::moves::Moves;
 use super::names::{Names, folded};
 use super::totals;
 use crate::io::error::{Fault, Problem};
 use crate::io::number::is_number;
-
-/// The rows or the columns of a table.
-#[derive(Clone, Default)]
-pub(super) struct Axis {
-    /// Empty if they have none.
-    pub names: Names,
-    pub len: usize,
-}
-
-/// A table's entries by row and column, before those are known as states.
-pub(super) struct Grid {
-    pub moves: Moves,
-    pub rows: Axis,
-    pub columns: Axis,
-    pub header_line: Option<usize>,
-    /// Whether anything stands above the rows' names, as it does not above a generated index.
-    pub has_corner: bool,
-}
 
 /// Whether names are a generated index: `0, 1, …` or `1, 2, …`, also as R and spreadsheets write
 /// it: `V1`, `X1`, `[1,]` or `Column1`.

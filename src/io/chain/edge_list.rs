@@ -7,11 +7,11 @@ use foldhash::fast::RandomState;
 
 use super::moves::Moves;
 use super::names::{Names, folded, name_in};
-use super::reading::EXACT;
-use super::{Entries, totals};
+use super::totals;
 use crate::io::error::{Fault, Problem};
 use crate::io::heading::{End, Heading, completed};
 use crate::io::number::{is_number, is_text};
+use crate::io::reading::{EXACT, Entries};
 use crate::io::table::{Row, Table};
 
 const HEADINGS: &str = "the headings from, to and one of probability, weight, count or rate";

@@ -1,8 +1,8 @@
 //! A chain together with what its file calls the states.
 
-use super::{Reading, names::Names};
-use crate::io::FileError;
+use super::names::Names;
 use crate::io::checker::{Annotations, only_state};
+use crate::io::{FileError, Reading};
 use crate::markov::{Chain, LabelledChain, TransitionMatrix, forward_chain};
 
 /// A chain from [`read_chain`](super::read_chain), with its file's state names, labels and rewards.

@@ -1,13 +1,14 @@
 //! CSV with one state a row and one a column, perhaps with their names.
 
-use super::axes::{Axis, Grid, counts_up};
+use super::axes::counts_up;
 use super::frame::{Frame, indent};
+use super::grid::{Axis, Grid};
 use super::moves::Moves;
 use super::names::{Names, name_in};
-use super::{Entries, Layout, Reading};
 use crate::io::error::{Fault, Problem};
 use crate::io::heading::{End, Heading};
 use crate::io::number::is_number;
+use crate::io::reading::{Entries, Layout, Reading};
 use crate::io::table::{Row, Table};
 
 pub(super) fn parse(table: &Table, asked: Option<Entries>) -> Result<Moves, Fault> {

@@ -4,12 +4,13 @@ mod axes;
 mod edge_list;
 mod file;
 mod frame;
+mod grid;
 mod json;
 mod matrix;
 mod matrix_market;
 mod moves;
 mod names;
-mod reading;
+mod sums;
 mod totals;
 mod write;
 
@@ -18,6 +19,7 @@ use std::path::Path;
 use super::checker::{self, Wanted};
 use super::error::{Fault, FileError, Problem};
 use super::line::lines;
+use super::reading::Entries;
 use super::table::Table;
 use super::text::{extension, read_with};
 use moves::Moves;
@@ -25,20 +27,7 @@ use moves::Moves;
 pub use file::ChainFile;
 pub use moves::MAX_UNUSED_STATES;
 pub(super) use moves::check_states;
-pub(super) use reading::{EXACT, shown_sum};
-pub use reading::{Layout, Reading};
 pub use write::{write_edge_list, write_matrix};
-
-/// What the numbers in a chain's file are.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Entries {
-    /// Each state's sum to 1: within 1e-6 or, in a matrix, as nearly as its rounding allows.
-    Probabilities,
-    /// Counts or other weights: a move's chance is its share of its state's total.
-    Weights,
-    /// Rates of a continuous-time chain. A generator's diagonal only shows which way it runs.
-    Rates,
-}
 
 /// Reads a chain, in the format that the file's name gives.
 ///

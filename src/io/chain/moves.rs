@@ -1,10 +1,11 @@
 //! The moves that any format's parser found, and their way into a validated chain.
 
-use super::{ChainFile, Entries, Layout, Reading, names::Names};
+use super::names::Names;
 use crate::io::error::{Fault, Problem};
 use crate::io::line::Line;
 use crate::io::number::Digits;
-use crate::markov::{MAX_STATES, TransitionMatrix};
+use crate::io::reading::{Entries, Layout};
+use crate::markov::MAX_STATES;
 
 /// The most states that a file may claim beyond those that its moves could mention. It keeps a few
 /// bytes of header from allocating gigabytes.
@@ -44,7 +45,7 @@ pub(super) struct Moves {
     pub digits: Digits,
     pub had_totals: bool,
     /// How many entries of 0 the list leaves out.
-    zeros: usize,
+    pub zeros: usize,
     has_negative_zero: bool,
 }
 
@@ -97,23 +98,6 @@ impl Moves {
             Some(name) => format!("{name:?}"),
             None => (state + self.first).to_string(),
         }
-    }
-
-    pub fn into_chain(self, asked: Option<Entries>) -> Result<ChainFile, Fault> {
-        check_states(self.states, self.list.len() + self.zeros)?;
-        let reading = Reading::of(&self, asked)?;
-        let mut has_row = vec![false; self.states];
-        let triplets = self.list.iter().map(|m| {
-            let (from, to) = m.ends(reading.layout);
-            has_row[from] = true;
-            (from, to, m.entry)
-        });
-        let matrix = match reading.entries {
-            Entries::Rates => TransitionMatrix::from_rates(self.states, triplets),
-            _ => TransitionMatrix::from_weights(self.states, triplets),
-        }?;
-        let without_row = (0..self.states).filter(|&state| !has_row[state]).collect();
-        Ok(ChainFile { names: self.names, ..ChainFile::new(matrix, reading, without_row) })
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::axes::Grid;
+use super::grid::Grid;
 use super::moves::Moves;
 use super::names::folded;
-use super::reading::is_near;
-use super::{Layout, Reading};
 use crate::io::error::{Fault, Problem};
 use crate::io::heading::words;
+use crate::io::reading::{Layout, Reading, is_near};
 
 /// Each takes a pass over the table to find, so their number is bounded.
 const MOST_TOTALS: usize = 5;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::annotations::{Annotations, Offsets};
 use crate::decision::Decisions;
-use crate::io::chain::{EXACT, shown_sum};
 use crate::io::error::{Fault, Problem};
+use crate::io::reading::{EXACT, shown_sum};
 use crate::io::{ChainFile, Entries, Reading};
 use crate::markov::{Duration, Durations, TransitionMatrix};
 

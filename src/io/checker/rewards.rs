@@ -5,11 +5,10 @@ use std::path::Path;
 
 use super::annotations::{Payments, Rewards};
 use super::model::Model;
-use super::tra::beside;
 use crate::io::error::{Fault, FileError, Problem};
 use crate::io::line::{Line, lines};
 use crate::io::number::is_number;
-use crate::io::text::read_with;
+use crate::io::text::{beside, read_with};
 
 /// What a file pays for.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,20 +1,21 @@
 //! A `.tra` file of explicit transitions, and the files beside it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::annotations::{Annotations, Offsets};
 use super::model::Model;
-use super::{Wanted, labels, rewards, unsolved};
+use super::wanted::{Wanted, unsolved};
+use super::{labels, rewards};
 use crate::decision;
 use crate::io::Entries;
 use crate::io::chain::check_states;
 use crate::io::error::{Fault, FileError, Problem};
 use crate::io::line::{Line, lines};
 use crate::io::number::is_number;
-use crate::io::text::read_with;
+use crate::io::text::{beside, read_with};
 use crate::markov::MAX_STATES;
 
 pub(super) fn read(path: &Path, wanted: Wanted) -> Result<Model, FileError> {
@@ -24,16 +25,6 @@ pub(super) fn read(path: &Path, wanted: Wanted) -> Result<Model, FileError> {
     }
     model.annotations.rewards = rewards::read(path, &model, has_counts)?;
     Ok(model)
-}
-
-/// The file whose name has this `ending`, in either case, in place of `.tra`.
-pub(super) fn beside(path: &Path, ending: &str) -> Option<PathBuf> {
-    let with = |ending| {
-        let mut name = path.with_extension("").into_os_string();
-        name.push(ending);
-        PathBuf::from(name)
-    };
-    [ending.to_owned(), ending.to_uppercase()].map(with).into_iter().find(|path| path.exists())
 }
 
 /// The line above the moves, and what it and PRISM's comment say of them.

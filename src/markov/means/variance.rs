@@ -154,19 +154,25 @@ impl Equations {
         fixed
     }
 
-    /// How far `means` is from its equation in `state`, and the rounding in that.
-    fn drift(&self, means: &[Doubled], state: usize) -> (f64, f64) {
-        let mut sum =
-            PreciseSum::new((self.problem.duration(state) == Duration::Exponential).into());
+    /// How far `means` is from its equation in `state`, and the rounding in that, unless one has overflowed.
+    fn drift(&self, means: &[Doubled], state: usize) -> Option<(Wide, Wide)> {
+        // A light row is scaled up by a power of two, so that its products do not underflow.
+        let scale =
+            libm::scalbn(1.0, -libm::ilogb(self.problem.rows().totals()[state]).clamp(-1000, 0));
+        let is_wait = self.problem.duration(state) == Duration::Exponential;
+        let mut sum = PreciseSum::new(if is_wait { scale } else { 0.0 });
         for (to, weight) in self.problem.rows().moves(state) {
             let (high, lost) = two_sum(means[to].high, -means[state].high);
             let (high, carried) = two_sum(high, self.tick(state));
             let (low, rest) = two_sum(means[to].low, -means[state].low);
             for term in [high, carried, lost, low, rest].into_iter().filter(|&term| term != 0.0) {
-                sum.add_product(weight, term);
+                sum.add_product(weight * scale, term);
             }
         }
-        sum.finish()
+        let (drift, rounding) = sum.finish();
+        (drift + rounding)
+            .is_finite()
+            .then(|| (Wide::from(drift) / scale, Wide::from(rounding) / scale))
     }
 
     fn is_unknown(&self, Unknowns(scope, wanted): Unknowns, state: usize) -> bool {
@@ -174,16 +180,11 @@ impl Equations {
     }
 
     fn refine_means(&self, sure: Unknowns, means: &mut [Doubled]) -> Result<(), MarkovError> {
-        let drift =
-            |state| if self.is_unknown(sure, state) { self.drift(means, state).0 } else { 0.0 };
-        let drifts: Vec<f64> = (0..means.len()).map(drift).collect();
+        let drift = |state| self.is_unknown(sure, state).then(|| self.drift(means, state))?;
+        let drifts: Vec<Wide> =
+            (0..means.len()).map(|state| drift(state).unwrap_or_default().0).collect();
         for sign in [1.0, -1.0] {
-            // Where a mean has overflowed the drift is NaN, and that state is left as it is.
-            let rhs = |state: usize| {
-                Some(sign * drifts[state])
-                    .filter(|rhs| (0.0..f64::MAX).contains(rhs))
-                    .map_or(Wide::ZERO, Wide::from)
-            };
+            let rhs = |state: usize| (drifts[state] * sign).max(Wide::ZERO);
             let tolerance = Tolerance { floor: f64::INFINITY, ..TIGHT.1 };
             let correction = self.solve_unnoted(sure, (Side::Plain, tolerance), None, rhs)?;
             for (mean, change) in means.iter_mut().zip(correction.values) {
@@ -209,12 +210,10 @@ impl Equations {
         let gap_error =
             |state: usize| Wide::from(means[state].low.abs().min(f64::MAX)) * (4.0 * ROUNDOFF);
         let error_rate = |state: usize| {
-            let (drift, rounding) = self.drift(means, state);
-            (drift.abs() + rounding).is_finite().then(|| {
-                let moves = rows.moves(state).filter(|&(to, _)| to != state);
-                let gaps = moves.map(|(to, weight)| (gap_error(to) + gap_error(state)) * weight);
-                gaps.sum::<Wide>() + (drift.abs() + rounding).into()
-            })
+            let (drift, rounding) = self.drift(means, state)?;
+            let moves = rows.moves(state).filter(|&(to, _)| to != state);
+            let gaps = moves.map(|(to, weight)| (gap_error(to) + gap_error(state)) * weight);
+            Some(gaps.sum::<Wide>() + drift.max(drift * -1.0) + rounding)
         };
         // Where a mean has overflowed there is no rate.
         let rates: Vec<Option<Wide>> =

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::values::Type;
 use crate::io::Entries;
 use crate::io::chain::check_states;
-use crate::io::checker::unsolved;
+use crate::io::checker::wanted::unsolved;
 use crate::io::error::Problem;
 use crate::markov::{MAX_STATES, MAX_TRANSITIONS};
 
