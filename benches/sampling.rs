@@ -1,4 +1,4 @@
-//! Surveys beside a plain search on one thread, and the census.
+//! Surveys beside a plain search on one thread, other measures, and the census.
 
 mod plain;
 
@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use boardmath::prelude::*;
 use boardmath::rand;
-use boardmath::sampling::census;
+use boardmath::sampling::{Sampler, census};
+use boardmath::snakes::WinnableBoards;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
@@ -39,6 +40,32 @@ fn boards_per_second(criterion: &mut Criterion) {
     }
 }
 
+fn measures(criterion: &mut Criterion) {
+    const RACE_BOARDS: u64 = 10_000;
+    let mut group = criterion.benchmark_group("measure");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(SAMPLES));
+    let cheap = Sampler::new(ArrowBoard::uniform(3).unwrap(), 42);
+    let number = |board: &ArrowBoard| board.arrows().fold(0, |sum, arrow| 8 * sum + arrow.index());
+    group.bench_function("few values", |bencher| {
+        bencher.iter(|| cheap.measure(0..SAMPLES, |board| number(board) % 7).unwrap());
+    });
+    group.bench_function("distinct values", |bencher| {
+        bencher.iter(|| cheap.measure(0..SAMPLES, number).unwrap());
+    });
+
+    group.throughput(Throughput::Elements(RACE_BOARDS));
+    let blank = SnakesBoard::builder(100, Overshoot::Stay).build().unwrap();
+    let boards = WinnableBoards::new(&blank, 9, 10).unwrap();
+    let sampler = Sampler::new(boards.clone(), 42);
+    group.bench_function("race boards", |bencher| {
+        bencher.iter(|| sampler.measure(0..RACE_BOARDS, hitting_time).unwrap());
+    });
+    group.bench_function("race boards, plain loop", |bencher| {
+        let time = |seed| hitting_time(&boards.seeded(seed)).unwrap();
+        bencher.iter(|| (0..RACE_BOARDS).map(time).sum::<f64>());
+    });
+}
+
 fn censuses(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("census_5");
     group.sampling_mode(SamplingMode::Flat);
@@ -52,6 +79,6 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    targets = boards_per_second, censuses
+    targets = boards_per_second, measures, censuses
 }
 criterion_main!(benches);

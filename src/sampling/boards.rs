@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::distr::Distribution;
 
-use super::SamplingError;
+use super::{Cause, Population, SamplingError};
 use crate::arrow::hash::{Hashed, board_key, random_word};
 use crate::arrow::{Arrow, Board, Geometry, Grid, Heading, Shape};
 
@@ -56,7 +56,7 @@ pub trait RandomBoard: Board {
 
 impl<G: Geometry> RandomBoard for Grid<G> {}
 
-/// A [`Distribution`] of boards, from a method of [`RandomBoard`].
+/// A [`Distribution`] and a [`Population`] of boards, from a method of [`RandomBoard`].
 ///
 /// Each board takes one 64-bit word from the generator, and its cells are a hash of that.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,15 +75,41 @@ pub(super) enum Law {
     Weighted(Vec<u64>),
 }
 
+/// All that decides which board a key gives, with the geometry as a value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Source {
+    pub(super) size: usize,
+    /// One entry for each axis.
+    pub(super) wraps: Vec<bool>,
+    pub(super) law: Law,
+}
+
+impl Source {
+    /// Saved summaries hold this name, and merge only while it stays the same.
+    pub(super) fn name(&self) -> String {
+        let law = match &self.law {
+            Law::Uniform => "uniform",
+            Law::Solvable => "solvable",
+            Law::Weighted(thresholds) => &format!("weighted {thresholds:?}"),
+        };
+        format!("arrows of size {}, wraps {:?}, {law}", self.size, self.wraps)
+    }
+}
+
 impl<G: Geometry> Boards<G> {
     /// The board of a seed, the same on every platform.
     pub fn seeded(&self, seed: u64) -> Grid<G> {
-        self.draw(board_key(seed, 0)).to_grid()
+        self.drawn(board_key(seed, 0)).to_grid()
+    }
+
+    pub(super) fn source(&self) -> Source {
+        let wraps = Shape::<G>::axes().map(G::wraps).collect();
+        Source { size: self.shape.size(), wraps, law: self.law.clone() }
     }
 
     /// The board of a key, with no cell drawn yet.
     #[inline(always)]
-    pub(super) fn draw(&self, key: u64) -> Drawn<'_, G> {
+    pub(super) fn drawn(&self, key: u64) -> Drawn<'_, G> {
         let shape = self.shape;
         match &self.law {
             Law::Uniform => Drawn::Uniform(Hashed { shape, key }),
@@ -100,7 +126,22 @@ fn first_solvable<G: Geometry>(shape: Shape<G>, key: u64) -> Hashed<G> {
 
 impl<G: Geometry> Distribution<Grid<G>> for Boards<G> {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Grid<G> {
-        self.draw(rng.next_u64()).to_grid()
+        self.drawn(rng.next_u64()).to_grid()
+    }
+}
+
+impl<G: Geometry> Population for Boards<G> {
+    type Board = Grid<G>;
+
+    fn name(&self) -> String {
+        self.source().name()
+    }
+
+    #[inline(always)]
+    fn draw(&self, key: u64) -> Result<Grid<G>, Cause> {
+        // The boards of `Survey::uniform` may be too large to store.
+        Shape::<G>::new(self.shape.size()).map_err(SamplingError::from)?;
+        Ok(self.drawn(key).to_grid())
     }
 }
 
@@ -112,6 +153,7 @@ pub(super) enum Drawn<'a, G: Geometry> {
 
 impl<G: Geometry> Drawn<'_, G> {
     /// Only for a shape within [`MAX_CELLS`](crate::arrow::MAX_CELLS).
+    #[inline]
     pub(super) fn to_grid(&self) -> Grid<G> {
         match *self {
             Self::Uniform(Hashed { shape, key }) => Grid::hashed(shape, key),

@@ -1,4 +1,5 @@
-//! Random arrow boards: distributions, surveys, exact censuses and limits.
+//! Random boards: any measure of any [`Population`], and for arrow boards also distributions, fast
+//! surveys, exact censuses and limits. The [guide](crate::guide::sampling) shows each.
 //!
 //! ```
 //! use boardmath::prelude::*;
@@ -14,15 +15,24 @@ mod census;
 mod error;
 mod estimate;
 mod histogram;
+mod measurement;
+mod population;
+mod sampler;
 #[cfg(feature = "serde")]
 mod saved;
+mod summary;
 mod survey;
 mod tally;
 pub mod theory;
+mod workers;
 
 pub use boards::{Boards, RandomBoard};
 pub use census::{Census, MAX_CENSUS_SIZE, census};
-pub use error::SamplingError;
+pub use error::{Cause, SamplingError};
 pub use estimate::Estimate;
-pub use survey::{MAX_SAMPLES, MAX_SURVEY_CELLS, Progress, Survey, survey};
+pub use measurement::Measurement;
+pub use population::Population;
+pub use sampler::{MAX_SAMPLES, Progress, Sampler};
+pub use summary::Summary;
+pub use survey::{MAX_SURVEY_CELLS, Survey, survey};
 pub use tally::Tally;

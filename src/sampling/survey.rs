@@ -1,25 +1,17 @@
-//! Drawing many boards and counting their lengths.
+//! Surveys of arrow boards: a sampler that finds lengths without storing a board.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::boards::{Drawn, Law};
-use super::histogram::{added, histogram, pieces};
-use super::tally::Source;
-use super::{Boards, Estimate, RandomBoard, SamplingError, Tally};
-use crate::arrow::hash::board_key;
+use super::{Boards, Estimate, MAX_SAMPLES, RandomBoard, Sampler, SamplingError, Tally};
 use crate::arrow::{Arrow, Board, Coordinates, Geometry, Grid, MAX_CELLS, Shape};
-
-/// The most boards that one run may draw. Merge the tallies of several runs for more.
-pub const MAX_SAMPLES: u64 = 10_000_000_000_000;
 
 /// The most cells that the boards of a uniform survey may have, in two to four dimensions: size
 /// 1,073,741,823 in the plane and 1,048,575 for a cube. Otherwise the limit is [`MAX_CELLS`].
 pub const MAX_SURVEY_CELLS: u64 = 1 << 60;
 
-/// Progress is reported about this often in a run, and at least once in [`LARGEST_ROUND`] boards.
-const ROUNDS: u64 = 100;
-const LARGEST_ROUND: u64 = 1 << 24;
+/// Fewer lengths than this are not worth a thread.
+const GRAIN: usize = 16;
 
 /// How many boards a run to a precision draws before it first looks at the intervals.
 const PILOT: u64 = 4096;
@@ -52,17 +44,8 @@ pub fn survey<B: RandomBoard>(
     Survey::uniform::<B>(size, seed)?.run(0..samples)
 }
 
-/// How far a run has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// How many boards have been counted.
-    pub done: u64,
-    /// How many are planned. In a run to a precision this can grow.
-    pub total: u64,
-}
-
-/// An endless row of random boards, numbered from 0, each fixed by the seed and its number.
+/// A [`Sampler`] of arrow boards. Besides any [`measure`](Sampler::measure), it counts their lengths
+/// into a [`Tally`], drawing only the cells that the search reads.
 ///
 /// ```
 /// use boardmath::prelude::*;
@@ -78,18 +61,9 @@ pub struct Progress {
 /// assert_eq!(survey.board(number)?.length(), longest);
 /// # Ok::<(), boardmath::Error>(())
 /// ```
-pub struct Survey<'a, G: Geometry> {
-    boards: Boards<G>,
-    seed: u64,
-    report: Option<Box<dyn Fn(Progress) + Send + Sync + 'a>>,
-}
+pub type Survey<'a, G> = Sampler<'a, Boards<G>>;
 
-impl<'a, G: Geometry> Survey<'a, G> {
-    /// A survey of any distribution of boards.
-    pub fn new(boards: Boards<G>, seed: u64) -> Self {
-        Self { boards, seed, report: None }
-    }
-
+impl<G: Geometry> Survey<'_, G> {
     /// A survey of uniformly random boards, which may be too large to store.
     ///
     /// # Errors
@@ -105,12 +79,6 @@ impl<'a, G: Geometry> Survey<'a, G> {
             Boards { shape: Shape::with_cell_limit(size, limit)?, law: Law::Uniform },
             seed,
         ))
-    }
-
-    /// Has every run call `report` as it goes, on the caller's thread, and once more as it ends.
-    #[must_use]
-    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'a) -> Self {
-        Self { report: Some(Box::new(report)), ..self }
     }
 
     /// Counts the lengths of the boards with these numbers.
@@ -161,7 +129,8 @@ impl<'a, G: Geometry> Survey<'a, G> {
         }
     }
 
-    /// The share of the boards with these numbers that have a property of your own.
+    /// The share of the boards with these numbers that have a property of your own: the
+    /// [`mean`](super::Summary::mean) of that [`measure`](Self::measure).
     ///
     /// ```
     /// use boardmath::prelude::*;
@@ -180,31 +149,18 @@ impl<'a, G: Geometry> Survey<'a, G> {
         numbers: Range<u64>,
         property: impl Fn(&Grid<G>) -> bool + Sync,
     ) -> Result<Estimate, SamplingError> {
-        self.check_storable()?;
-        let has_it = |number| usize::from(property(&self.draw(number).to_grid()));
-        let counts = self.count_outcomes(numbers, 0, has_it)?;
-        Ok(Estimate::of_share(counts.get(1).copied().unwrap_or(0), counts.iter().sum()))
-    }
-
-    /// The board with this number.
-    ///
-    /// # Errors
-    /// If it has more than [`MAX_CELLS`] cells. [`arrow`](Self::arrow), [`length`](Self::length)
-    /// and [`shortest_game`](Self::shortest_game) work at every size.
-    pub fn board(&self, number: u64) -> Result<Grid<G>, SamplingError> {
-        self.check_storable()?;
-        Ok(self.draw(number).to_grid())
+        self.measure(numbers, property)?.mean()
     }
 
     /// One arrow of the board with this number, or `None` if the cell is off the board.
     pub fn arrow(&self, number: u64, cell: G::Cell) -> Option<Arrow<G>> {
-        self.boards.shape.contains(cell).then(|| self.draw(number).arrow(cell))?
+        self.population.shape.contains(cell).then(|| self.drawn(number).arrow(cell))?
     }
 
     /// The [`length`](Board::length) of the board with this number.
     #[inline(always)]
     pub fn length(&self, number: u64) -> Option<usize> {
-        match self.draw(number) {
+        match self.drawn(number) {
             // The commonest case gets a search that never asks about weights.
             Drawn::Uniform(board) => board.length(),
             board => board.length(),
@@ -213,63 +169,17 @@ impl<'a, G: Geometry> Survey<'a, G> {
 
     /// A [`shortest_game`](Board::shortest_game) of the board with this number.
     pub fn shortest_game(&self, number: u64) -> Option<Vec<G::Cell>> {
-        self.draw(number).shortest_game()
+        self.drawn(number).shortest_game()
     }
 
     #[inline(always)]
-    fn draw(&self, number: u64) -> Drawn<'_, G> {
-        self.boards.draw(board_key(self.seed, number))
-    }
-
-    fn check_storable(&self) -> Result<Shape<G>, SamplingError> {
-        Ok(Shape::new(self.boards.shape.size())?)
+    fn drawn(&self, number: u64) -> Drawn<'_, G> {
+        self.population.drawn(self.key(number))
     }
 
     fn tally(&self, numbers: Range<u64>, done_before: u64) -> Result<Tally, SamplingError> {
-        // The start is never the goal, so 0 is free to mean unsolvable.
-        let outcome = |number| self.length(number).unwrap_or(0);
-        let counts = self.count_outcomes(numbers.clone(), done_before, outcome)?;
-        let source = Source {
-            size: self.boards.shape.size(),
-            wraps: Shape::<G>::axes().map(G::wraps).collect(),
-            law: self.boards.law.clone(),
-            seed: self.seed,
-        };
-        let lengths = counts.iter().copied().enumerate().skip(1).filter(|&(_, count)| count > 0);
-        Ok(Tally {
-            source,
-            numbers: vec![numbers],
-            unsolvable: counts[0],
-            lengths: lengths.collect(),
-        })
-    }
-
-    /// How often each outcome occurs among the boards with these numbers.
-    fn count_outcomes(
-        &self,
-        numbers: Range<u64>,
-        done_before: u64,
-        outcome: impl Fn(u64) -> usize + Sync,
-    ) -> Result<Vec<u64>, SamplingError> {
-        let samples = match numbers.end.saturating_sub(numbers.start) {
-            0 => return Err(SamplingError::NoSamples),
-            samples @ 1..=MAX_SAMPLES => samples,
-            samples => return Err(SamplingError::TooManySamples { samples, limit: MAX_SAMPLES }),
-        };
-        let Some(report) = &self.report else { return Ok(histogram(numbers, &outcome)) };
-        let mut counts = Vec::new();
-        for round in pieces(numbers.clone(), samples.div_ceil(ROUNDS).min(LARGEST_ROUND)) {
-            let done = done_before + (round.end - numbers.start);
-            counts = added(counts, histogram(round, &outcome));
-            report(Progress { done, total: done_before + samples });
-        }
-        Ok(counts)
-    }
-}
-
-impl<G: Geometry> fmt::Debug for Survey<'_, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Survey");
-        fields.field("boards", &self.boards).field("seed", &self.seed).finish_non_exhaustive()
+        let length = |number| Ok(self.length(number).map(|length| length as f64));
+        let lengths = self.summarise(numbers, done_before, GRAIN, length)?;
+        Ok(Tally { source: self.population.source(), lengths })
     }
 }

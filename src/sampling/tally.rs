@@ -1,11 +1,11 @@
 //! What a survey found.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::boards::Law;
-use super::{Estimate, SamplingError};
+use super::boards::Source;
+use super::summary::check_same;
+use super::{Estimate, SamplingError, Summary};
 
 /// The lengths of the boards of a survey, with the numbers of those boards.
 ///
@@ -23,21 +23,8 @@ use super::{Estimate, SamplingError};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tally {
     pub(super) source: Source,
-    /// In order, with gaps between them; not empty.
-    pub(super) numbers: Vec<Range<u64>>,
-    pub(super) unsolvable: u64,
-    /// Holds no count of 0.
-    pub(super) lengths: BTreeMap<usize, u64>,
-}
-
-/// All that decides which board has which number.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Source {
-    pub(super) size: usize,
-    /// One entry for each axis.
-    pub(super) wraps: Vec<bool>,
-    pub(super) law: Law,
-    pub(super) seed: u64,
+    /// An unsolvable board has no value.
+    pub(super) lengths: Summary,
 }
 
 impl Tally {
@@ -48,37 +35,37 @@ impl Tally {
 
     /// The seed of the survey.
     pub fn seed(&self) -> u64 {
-        self.source.seed
+        self.lengths.seed()
     }
 
     /// The numbers of the boards that were counted, in order.
     pub fn numbers(&self) -> &[Range<u64>] {
-        &self.numbers
+        self.lengths.numbers()
     }
 
     /// How many boards were counted: at least one.
     pub fn samples(&self) -> u64 {
-        self.numbers.iter().map(|range| range.end - range.start).sum()
+        self.lengths.samples()
     }
 
     /// How many boards had this length.
     pub fn count(&self, length: usize) -> u64 {
-        self.lengths.get(&length).copied().unwrap_or(0)
+        self.histogram().find(|&(seen, _)| seen == length).map_or(0, |(_, count)| count)
     }
 
     /// How many boards were unsolvable.
     pub fn unsolvable(&self) -> u64 {
-        self.unsolvable
+        self.lengths.missing()
     }
 
     /// Each length that was seen, shortest first, with its count.
     pub fn histogram(&self) -> impl DoubleEndedIterator<Item = (usize, u64)> + Clone {
-        self.lengths.iter().map(|(&length, &count)| (length, count))
+        self.lengths.histogram().map(|(length, count)| (length as usize, count))
     }
 
     /// The share of the boards that are solvable.
     pub fn solvable_share(&self) -> Estimate {
-        Estimate::of_share(self.samples() - self.unsolvable, self.samples())
+        Estimate::of_share(self.lengths.value_count(), self.samples())
     }
 
     /// The share of all boards, solvable or not, that have this length.
@@ -88,13 +75,16 @@ impl Tally {
 
     /// The share of the solvable boards that have this length, or `None` if none was seen.
     pub fn share_of_solvable(&self, length: usize) -> Option<Estimate> {
-        let solvable = self.samples() - self.unsolvable;
+        let solvable = self.lengths.value_count();
         (solvable > 0).then(|| Estimate::of_share(self.count(length), solvable))
     }
 
     /// The mean length of the solvable boards, or `None` if none was seen.
     pub fn mean_length(&self) -> Option<Estimate> {
-        Estimate::of_mean(self.histogram())
+        let (longest, _) = self.lengths.histogram().next_back()?;
+        // Large boards of every kind have lengths up to 3, even if none was seen yet.
+        let mean = Estimate::normal(self.lengths.histogram(), [1.0, 2.0 * longest.max(3.0)]);
+        Some(Estimate { low: mean.low.max(1.0), ..mean })
     }
 
     /// Adds the boards of `other`. Parts merge, in any order, into exactly the tally of the whole.
@@ -114,38 +104,13 @@ impl Tally {
     /// If the tallies come from different surveys, or count a board twice. `self` is then unchanged.
     pub fn merge(&mut self, other: &Self) -> Result<(), SamplingError> {
         let (ours, theirs) = (&self.source, &other.source);
-        let differences = [
-            ("size", ours.size != theirs.size),
-            ("geometry", ours.wraps != theirs.wraps),
-            ("distribution", ours.law != theirs.law),
-            ("seed", ours.seed != theirs.seed),
-        ];
-        if let Some(&(what, _)) = differences.iter().find(|(_, differs)| *differs) {
-            return Err(SamplingError::DifferentSurveys { what });
-        }
-        self.numbers = joined([&self.numbers[..], &other.numbers[..]].concat())?;
-        self.unsolvable += other.unsolvable;
-        for (length, count) in other.histogram() {
-            *self.lengths.entry(length).or_default() += count;
-        }
-        Ok(())
+        check_same([
+            ("size", ours.size == theirs.size),
+            ("geometry", ours.wraps == theirs.wraps),
+            ("distribution", ours.law == theirs.law),
+        ])?;
+        self.lengths.merge(&other.lengths)
     }
-}
-
-/// Sorts ranges that are not empty, and joins those that touch.
-pub(super) fn joined(mut ranges: Vec<Range<u64>>) -> Result<Vec<Range<u64>>, SamplingError> {
-    ranges.sort_by_key(|range| range.start);
-    let mut joined: Vec<Range<u64>> = Vec::new();
-    for range in ranges {
-        match joined.last_mut() {
-            Some(last) if range.start < last.end => {
-                return Err(SamplingError::Overlap { number: range.start });
-            }
-            Some(last) if range.start == last.end => last.end = range.end,
-            _ => joined.push(range),
-        }
-    }
-    Ok(joined)
 }
 
 impl fmt::Display for Tally {
@@ -158,6 +123,6 @@ impl fmt::Display for Tally {
         for (length, count) in self.histogram() {
             writeln!(f, "length {length:<8} {count}")?;
         }
-        write!(f, "unsolvable      {}", self.unsolvable)
+        write!(f, "unsolvable      {}", self.unsolvable())
     }
 }

@@ -1,12 +1,16 @@
 //! Confidence intervals.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use boardmath::prelude::*;
-use boardmath::sampling::{Estimate, Survey, census};
+use boardmath::sampling::{Estimate, Summary, Survey, census};
+
+use crate::populations::{race_boards, uniform};
 
 /// The estimate of a property that just `hits` of the boards have.
 fn share(hits: u64, samples: u64) -> Estimate {
-    let asked = std::sync::atomic::AtomicU64::new(0);
-    let property = |_: &ArrowBoard| asked.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < hits;
+    let asked = AtomicU64::new(0);
+    let property = |_: &ArrowBoard| asked.fetch_add(1, Relaxed) < hits;
     Survey::uniform::<ArrowBoard>(3, 0).unwrap().estimate(0..samples, property).unwrap()
 }
 
@@ -66,4 +70,82 @@ fn a_large_sample_has_the_usual_margin() {
 fn printing_shows_the_digits_that_matter() {
     assert_eq!(share(0, 10).to_string(), "0.00 [0.00, 0.31]");
     assert_eq!(format!("{:.3}", share(5, 10)), "0.500 [0.187, 0.813]");
+}
+
+/// The expected ranks are from the binomial distribution, as in tables of the sign test.
+#[test]
+fn quantiles_lie_between_the_ranks_of_the_binomial_law() {
+    const OPEN: f64 = f64::INFINITY;
+    for (samples, level, ranks) in [
+        (1, 0.5, [-OPEN, 1.0, OPEN]),
+        (5, 0.5, [-OPEN, 3.0, OPEN]),
+        (6, 0.5, [1.0, 3.0, 6.0]),
+        (100, 0.5, [40.0, 50.0, 61.0]),
+        (1000, 0.5, [469.0, 500.0, 532.0]),
+        (10_000, 0.5, [4902.0, 5000.0, 5099.0]),
+        (100, 0.95, [90.0, 95.0, 100.0]),
+        (100, 0.07, [2.0, 7.0, 13.0]),
+        (100, 0.0, [-OPEN, 1.0, 1.0]),
+        (100, 1.0, [100.0, 100.0, OPEN]),
+    ] {
+        let asked = AtomicU64::new(1);
+        let summary = uniform(0).measure(0..samples, |_| asked.fetch_add(1, Relaxed)).unwrap();
+        let Estimate { low, value, high, .. } = summary.quantile(level).unwrap();
+        assert_eq!([low, value, high], ranks, "level {level} of {samples}");
+    }
+}
+
+/// Of 400 intervals, a true 95% misses more than 33 times with a chance of 0.2%.
+#[track_caller]
+fn assert_covers(truth: f64, what: &str, estimate: impl Fn(u64) -> Estimate) {
+    let missed = (0..400).filter(|&seed| !estimate(seed).contains(truth)).count();
+    assert!(missed <= 33, "{what}: {missed} of 400 missed");
+}
+
+#[test]
+fn measures_of_known_laws_are_covered() {
+    type Inverse = fn(&f64) -> f64;
+    let laws: [(&str, Inverse, f64); 6] = [
+        ("uniform", |&share| share, 0.5),
+        ("exponential", |share| -(1.0 - share).ln(), 1.0),
+        ("geometric", |share| (-(1.0 - share).log2()).floor(), 1.0),
+        ("a heavy tail", |share| (1.0 - share).powf(-1.0 / 2.5), 2.5 / 1.5),
+        ("no variance", |share| (1.0 - share).powf(-1.0 / 1.5), 3.0),
+        ("no variance, below", |share| -share.powf(-1.0 / 1.5), -3.0),
+    ];
+    for (name, inverse, mean) in laws {
+        for samples in [1, 3, 10, 30, 300, 3_000] {
+            let what = format!("{name}, {samples} samples");
+            let summaries: Vec<_> =
+                (0..400).map(|seed| uniform(seed).measure(0..samples, inverse).unwrap()).collect();
+            assert_covers(mean, &what, |seed| summaries[seed as usize].mean().unwrap());
+            let quantile = |seed| summaries[seed as usize].quantile(0.9).unwrap();
+            assert_covers(inverse(&0.9), &what, quantile);
+        }
+    }
+}
+
+#[test]
+fn a_median_of_many_values_keeps_its_coverage() {
+    let median = |seed| uniform(seed).measure(0..5_000, |&s| s).unwrap().quantile(0.5).unwrap();
+    assert_covers(0.5, "a median", median);
+}
+
+#[test]
+fn stopping_at_a_margin_keeps_the_coverage() {
+    let is_enough = |summary: &Summary| summary.mean().unwrap().margin() <= 0.07;
+    let run = |seed| uniform(seed).measure_until(0..9_999, |share| -share.ln(), is_enough).unwrap();
+    assert_covers(1.0, "an exponential", |seed| run(seed).mean().unwrap());
+}
+
+#[test]
+fn a_mean_has_the_usual_margin_unless_its_tail_is_heavy() {
+    let mean = uniform(1).measure(0..100_000, |share| -share.ln()).unwrap().mean().unwrap();
+    assert!((mean.margin() / (1.96 / 100_000f64.sqrt()) - 1.0).abs() < 0.08);
+
+    let turns = |snakes| race_boards(snakes, 1).measure(0..2_000, hitting_time).unwrap();
+    assert!(turns(5).mean().unwrap().margin() < 1.0);
+    let heavy = turns(30);
+    assert_eq!(heavy.mean().unwrap().high, f64::INFINITY);
+    assert!(heavy.quantile(0.5).unwrap().margin() < 25.0);
 }

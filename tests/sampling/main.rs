@@ -3,9 +3,13 @@
 mod distributions;
 mod exact;
 mod intervals;
+mod measures;
+mod populations;
 #[cfg(feature = "serde")]
 mod saved;
 mod surveys;
+#[cfg(feature = "parallel")]
+mod threads;
 
 use boardmath::sampling::Estimate;
 use serde_json::Value;
