@@ -1,8 +1,7 @@
 //! Surveys beside a plain search on one thread, other measures, and the census.
 
 mod plain;
-
-use std::time::Duration;
+mod quick;
 
 use boardmath::prelude::*;
 use boardmath::rand;
@@ -75,10 +74,7 @@ fn censuses(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(1));
+    config = quick::config();
     targets = boards_per_second, measures, censuses
 }
 criterion_main!(benches);

@@ -6,6 +6,7 @@
 //! | games with choices | [`choices`] |
 //! | Snakes & Ladders | [`race_games`] |
 //! | arrow boards | [`arrow_boards`], then [`graphs`], [`sampling`] and [`long_boards`] |
+//! | random boards of any kind | [`sampling`] |
 //! | files and pictures | `files` and `pictures`, which come with the features `files` and `plot` |
 //! | a game of your own | [`your_own_types`] |
 //! | the mathematics behind the crate | [`sources`], [`paper`] and [`proofs`] |

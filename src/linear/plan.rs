@@ -263,8 +263,8 @@ impl Plan {
             Step::Multilevel => {
                 memory::check(block.len() + block.rows.entry_count(), BYTES_FOR_LEVELS)
                     .map_err(|_| failed(Method::Multilevel, Cause::OutOfMemory))?;
-                let levels = Multilevel::new(block, true)
-                    .ok_or(failed(Method::Multilevel, Cause::OutOfRange))?;
+                let levels =
+                    Multilevel::new(block).ok_or(failed(Method::Multilevel, Cause::OutOfRange))?;
                 Ok(Prepared::Multilevel(levels, cost::most_cycles(block)))
             }
             Step::AnchorsIfTangled

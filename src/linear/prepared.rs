@@ -4,7 +4,7 @@ use super::block::{Block, Side};
 use super::certificate::{Allowed, Certified, Equation, certify};
 use super::direct::{Fill, FrontFactors, RowFactors, elimination_error};
 use super::failure::{Attempt, Cause};
-use super::iterative::{Anchored, Fitted, Multilevel, Sweeps};
+use super::iterative::{Anchored, ColumnSweeps, Fitted, Multilevel, Sweeps};
 use super::report::Method;
 use crate::numeric::{Doubled, SUM_ERROR};
 use crate::threads::Shared;
@@ -17,7 +17,7 @@ pub(super) enum Prepared {
     /// Each side is prepared when it is first solved.
     Iteration {
         plain: Shared<Option<Sweeps>>,
-        transposed: Shared<Option<Multilevel>>,
+        transposed: Shared<Option<ColumnSweeps>>,
         budget: usize,
     },
     Multilevel(Multilevel, usize),
@@ -66,8 +66,8 @@ impl Prepared {
                 sweeps.ok_or(failed(Cause::OutOfRange))?.solve(equation, *budget)
             }
             Self::Iteration { transposed, budget, .. } => {
-                let level = transposed.get_or_init(|| Multilevel::new(block, false)).as_ref();
-                level.ok_or(failed(Cause::OutOfRange))?.solve(equation, *budget)
+                let sweeps = transposed.get_or_init(|| ColumnSweeps::new(block)).as_ref();
+                sweeps.ok_or(failed(Cause::OutOfRange))?.solve(equation, *budget)
             }
             Self::Multilevel(levels, budget) => levels.solve(equation, *budget),
             Self::Anchored(anchored) => anchored.solve(side, rhs, tolerance),
@@ -109,8 +109,8 @@ impl Prepared {
                 .as_ref()?
                 .approximate(block, rhs, allowed, &mut { *budget }),
             Self::Iteration { transposed, budget, .. } => {
-                let level = transposed.get_or_init(|| Multilevel::new(block, false)).as_ref()?;
-                level.approximate(side, rhs, allowed, fitted, &mut { *budget })
+                let sweeps = transposed.get_or_init(|| ColumnSweeps::new(block)).as_ref()?;
+                sweeps.approximate(rhs, allowed, &mut { *budget })
             }
             Self::Multilevel(levels, budget) => {
                 levels.approximate(side, rhs, allowed, fitted, &mut { *budget })

@@ -166,6 +166,11 @@ impl SparseRows {
         Self { spans, totals, targets, weights: Arc::new(weights), entry_count }
     }
 
+    /// The same rows, for equations whose pivots are not the sums of their weights.
+    pub(crate) fn with_totals(self, totals: Vec<f64>) -> Self {
+        Self { totals, ..self }
+    }
+
     /// The rows of `states`, with each target renamed by `index`, and then one empty row.
     pub(crate) fn renumbered(&self, states: &[u32], index: impl Fn(usize) -> u32) -> Self {
         let mut spans = Vec::with_capacity(states.len() + 1);

@@ -16,6 +16,10 @@ use crate::graph::Lead;
 /// The most sweeps between two evaluations, unless they are converging fast.
 const SWEEPS: usize = 8;
 
+/// The evaluations of a component with more states than this cost about as much as a longest run of sweeps.
+const LARGE: usize = 5_000;
+const LONGEST_RUN: usize = 100;
+
 /// Two sides that switch at once can go round in circles, so after this many evaluations they take turns.
 const ROUNDS_TOGETHER: usize = 24;
 
@@ -101,11 +105,12 @@ impl<'a, F: Precision> Iteration<'a, F> {
     /// Sweeps for as long as that pays, and tells what the last one did.
     fn sweeps(&mut self, bound: Bound, holds_finisher: bool) -> (f64, f64) {
         let (mut before, mut count, enough) = (f64::INFINITY, 0, self.component.margin / 2.0);
+        let worthwhile = if self.values.len() > LARGE { LONGEST_RUN } else { SWEEPS };
         loop {
             let (change, gain) = self.sweep(bound, holds_finisher);
             count += 1;
             let rate = change / std::mem::replace(&mut before, change);
-            let is_ending = change * rate.powi(SWEEPS as i32) <= enough && count < 100;
+            let is_ending = change * rate.powi(worthwhile as i32) <= enough && count < LONGEST_RUN;
             let is_improving = gain >= 0.1 * change && count < SWEEPS;
             if change <= enough || !(is_ending || is_improving) {
                 return (change, gain);

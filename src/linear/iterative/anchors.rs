@@ -49,7 +49,7 @@ impl Anchored {
         let (mut pinned, mut anchors) = (original.pinned.clone(), Vec::new());
         let (block, rest) = loop {
             let block = Block::new(original.rows.clone(), pinned.clone());
-            let mut rest = Multilevel::new(&block, true)?;
+            let mut rest = Multilevel::new(&block)?;
             let visits = occupancy::cycled(&rest.chances, &vec![SOURCE; rest.order.len()])?;
             if sum(&visits) <= TAME * SOURCE * visits.len() as f64 {
                 rest.occupancy = Some(visits.iter().map(|visits| visits / SOURCE).collect());

@@ -41,8 +41,8 @@ impl Triangle {
 #[derive(Debug)]
 pub(super) struct Hierarchy {
     levels: Vec<Level>,
-    /// The factors of the coarsest level, with its outflows. Without them, there is only one level.
-    coarsest: Option<(FrontFactors, Vec<f64>)>,
+    /// The factors of the coarsest level, with its outflows.
+    coarsest: (FrontFactors, Vec<f64>),
     side: Side,
     /// Aggregates are stiffer than the states in them, which a factor above 1 makes up for.
     overcorrection: f64,
@@ -60,15 +60,12 @@ pub(super) struct Workspace {
 
 impl Hierarchy {
     /// For the equations of `flows` on this side, each divided by its state's outflow.
-    pub(super) fn new(mut flows: Flows, side: Side, is_deep: bool) -> Option<Self> {
+    pub(super) fn new(mut flows: Flows, side: Side) -> Option<Self> {
         let overcorrection = if side == Side::Plain { 1.5 } else { 1.0 };
         let (mut levels, mut outflows) = (Vec::new(), flows.outflows());
         let (finest, mut visits) = (flows.link_count(), 1);
         while levels.is_empty() || flows.len() > COARSEST {
             let mut level = Level::new(&flows, &outflows, side)?;
-            if !is_deep {
-                return Some(Self { levels: vec![level], coarsest: None, side, overcorrection });
-            }
             let aggregates;
             (flows, aggregates) = flows.coarsened();
             let coarse_outflows = flows.outflows();
@@ -83,13 +80,12 @@ impl Hierarchy {
             levels.push(level);
             outflows = coarse_outflows;
         }
-        Some(Self { levels, coarsest: Some((flows.factorised()?, outflows)), side, overcorrection })
+        Some(Self { levels, coarsest: (flows.factorised()?, outflows), side, overcorrection })
     }
 
     /// Each vector has one entry more than its level has states, which stays 0.
     pub(super) fn workspaces(&self) -> Vec<Workspace> {
-        let sizes =
-            self.levels.iter().map(Level::len).chain(self.coarsest.iter().map(|c| c.1.len()));
+        let sizes = self.levels.iter().map(Level::len).chain([self.coarsest.1.len()]);
         let zeros = |size| vec![0.0; size + 1];
         sizes
             .map(|n| Workspace { rhs: zeros(n), x: zeros(n), residual: zeros(n), first: zeros(n) })
@@ -107,28 +103,25 @@ impl Hierarchy {
             return;
         };
         let Some(level) = self.levels.get(depth) else {
-            if let Some((factors, outflows)) = &self.coarsest {
-                x.iter_mut()
-                    .zip(rhs.iter().zip(outflows))
-                    .for_each(|(x, (rhs, outflow))| *x = rhs * outflow);
-                factors.solve(self.side, x);
-            }
-            return;
+            let (factors, outflows) = &self.coarsest;
+            x.iter_mut()
+                .zip(rhs.iter().zip(outflows))
+                .for_each(|(x, (rhs, outflow))| *x = rhs * outflow);
+            return factors.solve(self.side, x);
         };
         let Level { lower, upper, parents, .. } = level;
         for state in 0..level.len() {
             x[state] = rhs[state] + lower.row_times(state, x);
         }
-        if let Some(coarse) = coarser.first_mut() {
-            coarse.rhs.fill(0.0);
-            for (state, &(parent, share)) in parents.iter().enumerate() {
-                coarse.rhs[parent as usize] += share * upper.row_times(state, x);
-            }
-            self.correct(depth + 1, coarser, level.is_corrected_twice);
-            let correction = &coarser[0].x;
-            for (x, &(parent, _)) in x.iter_mut().zip(parents) {
-                *x += self.overcorrection * correction[parent as usize];
-            }
+        let coarse = &mut coarser[0];
+        coarse.rhs.fill(0.0);
+        for (state, &(parent, share)) in parents.iter().enumerate() {
+            coarse.rhs[parent as usize] += share * upper.row_times(state, x);
+        }
+        self.correct(depth + 1, coarser, level.is_corrected_twice);
+        let correction = &coarser[0].x;
+        for (x, &(parent, _)) in x.iter_mut().zip(parents) {
+            *x += self.overcorrection * correction[parent as usize];
         }
         for state in (0..level.len()).rev() {
             residual[state] = lower.row_times(state, x);

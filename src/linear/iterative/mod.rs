@@ -2,6 +2,7 @@
 
 mod anchors;
 mod bicgstab;
+mod columns;
 mod flows;
 mod hierarchy;
 mod multilevel;
@@ -11,5 +12,6 @@ mod segment;
 mod sweeps;
 
 pub(super) use anchors::Anchored;
+pub(super) use columns::ColumnSweeps;
 pub(super) use multilevel::{Fitted, Multilevel};
 pub(super) use sweeps::Sweeps;

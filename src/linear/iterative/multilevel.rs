@@ -24,8 +24,6 @@ pub(crate) struct Multilevel {
     pub(super) chances: Flows,
     pub(super) order: Vec<u32>,
     pivots: Vec<f64>,
-    /// If not, there is only one level, and a cycle is a sweep there and back.
-    is_deep: bool,
     /// The visits of walks from everywhere, if they have been estimated with care.
     pub(super) occupancy: Option<Vec<f64>>,
     /// For plain solutions of about one size throughout.
@@ -41,10 +39,10 @@ pub(crate) struct Fitted {
 
 impl Multilevel {
     /// `None` if some free state cannot move.
-    pub(crate) fn new(block: &Block, is_deep: bool) -> Option<Self> {
+    pub(crate) fn new(block: &Block) -> Option<Self> {
         let (chances, order) = Flows::of_block(block)?;
         let pivots = order.iter().map(|&state| block.pivot(state as usize)).collect();
-        Some(Self { chances, order, pivots, is_deep, occupancy: None, even: Shared::new() })
+        Some(Self { chances, order, pivots, occupancy: None, even: Shared::new() })
     }
 
     /// Solves within `budget` cycles and proves the result, or gives up.
@@ -68,10 +66,7 @@ impl Multilevel {
             HEADROOM * (rhs[state as usize].abs() + 1e-3 * SMALLEST_CERTIFIED * pivot)
         };
         let sources: Vec<f64> = self.order.iter().zip(&self.pivots).map(source).collect();
-        let visits = match self.is_deep {
-            true => occupancy::cycled(&self.chances, &sources)?,
-            false => occupancy::swept(&self.chances, &sources),
-        };
+        let visits = occupancy::cycled(&self.chances, &sources)?;
         Some(
             visits
                 .iter()
@@ -92,7 +87,7 @@ impl Multilevel {
                 let visits =
                     sizes.iter().zip(&self.pivots).map(|(size, pivot)| size * HEADROOM * pivot);
                 flows.scale(&visits.collect::<Vec<_>>());
-                Hierarchy::new(flows, side, self.is_deep)
+                Hierarchy::new(flows, side)
             }
         };
         Some(Fitted { sizes, hierarchy: hierarchy? })
@@ -107,7 +102,7 @@ impl Multilevel {
                 flows.scale(&visits);
             }
         }
-        Hierarchy::new(flows, Side::Plain, self.is_deep)
+        Hierarchy::new(flows, Side::Plain)
     }
 
     /// Looks for a solution whose residual is within `allowed`, with a hierarchy that fits its shape.
@@ -162,7 +157,7 @@ impl Multilevel {
         };
         let mut spare = vec![0.0; units.len()];
         // A rough estimate of the visits hides a deep well, and then no number of cycles helps.
-        let is_rough = self.is_deep && side == Side::Plain && self.occupancy.is_none();
+        let is_rough = side == Side::Plain && self.occupancy.is_none();
         let patience = if is_rough { 0 } else { *budget / 3 };
         let solution = bicgstab(&mut cycle, residual, patience, budget);
         cycle(&solution?, &mut spare);

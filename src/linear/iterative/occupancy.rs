@@ -16,16 +16,10 @@ const MOST_CYCLES: usize = 24;
 /// The estimate is good enough once a cycle changes no entry by this factor.
 const SETTLED: f64 = 10.0;
 
-/// The visits of walks that begin at positive `sources`, from sweeps alone.
-pub(super) fn swept(chances: &Flows, sources: &[f64]) -> Vec<f64> {
+/// The visits of walks that begin at positive `sources`, unless they leave the range of `f64`.
+pub(super) fn cycled(chances: &Flows, sources: &[f64]) -> Option<Vec<f64>> {
     let mut visits = vec![0.0; chances.len()];
     chances.balance(sources, &mut visits, FIRST_SWEEPS);
-    visits
-}
-
-/// The same from cycles, unless they leave the range of `f64`.
-pub(super) fn cycled(chances: &Flows, sources: &[f64]) -> Option<Vec<f64>> {
-    let mut visits = swept(chances, sources);
     for _ in 0..MOST_CYCLES {
         let mut flows = chances.clone();
         flows.scale(&visits);

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::bicgstab::{bicgstab, deflated_bicgstab};
 use super::segment::Segment;
 use crate::linear::block::Block;
-use crate::linear::certificate::{Allowed, Certified, Equation, certify};
+use crate::linear::certificate::{Allowed, Certified, Equation, SMALLEST_CERTIFIED, certify};
 use crate::numeric::{largest, vectorised};
 use crate::threads;
 
@@ -19,6 +19,9 @@ const MOST_SEGMENTS: usize = 4;
 
 /// Units within this factor of each other count as even.
 const EVEN: f64 = 100.0;
+
+/// An estimate is good enough once a sweep adds less than this share to every value.
+const SETTLED: f64 = 0.25;
 
 /// What sweeping a block needs to know of it.
 #[derive(Debug)]
@@ -64,6 +67,25 @@ impl Sweeps {
         })
     }
 
+    /// Plain sweeps from 0, until one changes no value by much. That gets the size of even the smallest
+    /// entries about right, if the right-hand side has no negative one.
+    pub(super) fn estimate(&self, block: &Block, rhs: &[f64], most: usize) -> Vec<f64> {
+        let mut copies = vec![vec![0.0; block.len()]; self.segments.len()];
+        let [mut guesses, mut mismatches] = [(); 2].map(|()| vec![0.0; self.feedback.len()]);
+        for _ in 0..most {
+            self.pull(block, Some(rhs), (&guesses, None), &mut copies, &mut mismatches);
+            let mut is_settled = true;
+            for (guess, mismatch) in guesses.iter_mut().zip(&mismatches) {
+                is_settled &= -mismatch <= SETTLED * *guess + SMALLEST_CERTIFIED;
+                *guess -= mismatch;
+            }
+            if is_settled {
+                break;
+            }
+        }
+        self.joined(copies)
+    }
+
     /// Looks for a solution whose residual is within `allowed`.
     pub(crate) fn approximate(
         &self,
@@ -103,12 +125,17 @@ impl Sweeps {
         };
         guesses.iter_mut().for_each(|guess| *guess *= common);
         sweep(Some(rhs), &guesses, &mut spare);
+        Some(self.joined(copies))
+    }
 
-        let (x, others) = copies.split_first_mut()?;
-        for (other, Segment { states, .. }) in others.iter().zip(&self.segments[1..]) {
+    /// Each segment's values, from its own copy.
+    fn joined(&self, copies: Vec<Vec<f64>>) -> Vec<f64> {
+        let mut copies = copies.into_iter().zip(&self.segments);
+        let mut x = copies.next().map(|first| first.0).unwrap_or_default();
+        for (other, Segment { states, .. }) in copies {
             x[states.clone()].copy_from_slice(&other[states.clone()]);
         }
-        Some(std::mem::take(x))
+        x
     }
 
     /// One sweep. It finds by how much the guesses, in their units, exceed their new values.

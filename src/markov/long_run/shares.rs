@@ -16,7 +16,7 @@ use crate::random::seeded_rng;
 
 /// The steps of the walk that looks for a busy state, for each state of its class, and at most.
 const STEPS_PER_STATE: usize = 4;
-const MOST_STEPS: usize = 4_000_000;
+const MOST_STEPS: usize = 400_000;
 
 /// For each state of the closed `classes`, how often it is left in a unit of time, divided by its
 /// total weight. Times its time weight, that is its share of the time.
