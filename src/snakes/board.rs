@@ -1,6 +1,9 @@
 //! A checked board with its rules.
 
-use super::{ChainedJumps, Die, Overshoot, SnakesBuilder, ThirdInARow};
+use super::cells::CellRules;
+use super::roll::Face;
+use super::turn::Turns;
+use super::{ChainedJumps, Die, Overshoot, SnakesBuilder, SnakesError, ThirdInARow};
 
 /// The ladders, then the snakes, of Milton Bradley's Chutes and Ladders.
 #[rustfmt::skip]
@@ -15,8 +18,8 @@ const CLASSIC_JUMPS: [(usize, usize); 19] = [
 /// Cells count from 1, as printed on a board, and 0 is off the board. The last cell is the goal.
 /// A jump is taken on landing, also after a bounce, but not by a player who stays put.
 ///
-/// Past the last cell there is one more state for each of the
-/// [`miss_turn_cells`](Self::miss_turn_cells), in which a player sits out a turn there.
+/// Past the last cell there is one more state for each turn that a cell costs, in which a player
+/// sits out that turn. [`cell_of`](Self::cell_of) gives the cell of any state.
 ///
 /// With the feature `serde`, a board is saved with all its rules, and checked when it is read.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,21 +28,18 @@ pub struct SnakesBoard {
     /// Where a player ends who counts to each number. It stops at the last cell if a roll past
     /// that is blocked.
     pub(super) landings: Vec<u32>,
-    /// The lowest roll, if there are no house rules and the die has consecutive faces. A turn's
-    /// outcomes are then a window of `landings`.
-    pub(super) window_offset: Option<usize>,
+    pub(super) cell_rules: CellRules,
+    pub(super) faces: Vec<Face>,
+    /// The weight of all those.
+    pub(super) total_weight: f64,
+    pub(super) turns: Turns,
 }
 
 impl SnakesBoard {
-    pub(super) fn new(rules: SnakesBuilder, landings: Vec<u32>) -> Self {
-        let house_rules = [
-            &rules.enter_on,
-            &rules.roll_again_on,
-            &rules.roll_again_cells,
-            &rules.miss_turn_cells,
-        ];
-        let plain = house_rules.iter().all(|list| list.is_empty());
-        Self { window_offset: rules.die.start_of_run().filter(|_| plain), rules, landings }
+    pub(super) fn new(rules: SnakesBuilder, landings: Vec<u32>, cell_rules: CellRules) -> Self {
+        let (faces, total_weight) = (Face::all(&rules), rules.die.total_weight());
+        let turns = Turns::of(&rules, &cell_rules, &faces);
+        Self { rules, landings, cell_rules, faces, total_weight, turns }
     }
 
     /// Starts a board with the cells `1..=cells`. No overshoot rule is a safe guess, so there is
@@ -66,6 +66,35 @@ impl SnakesBoard {
     /// ```
     pub fn to_builder(&self) -> SnakesBuilder {
         self.rules.clone()
+    }
+
+    /// This board with one more jump.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// // Swap the long snake for one that leads back to the start.
+    /// let board = SnakesBoard::classic().without_jump(87)?.with_jump(85, 0)?;
+    /// assert_eq!((board.destination(84, 1), board.destination(84, 3)), (0, 87));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`SnakesBuilder::build`].
+    pub fn with_jump(&self, from: usize, to: usize) -> Result<Self, SnakesError> {
+        let mut rules = self.to_builder();
+        rules.jumps.push((from, to));
+        rules.build()
+    }
+
+    /// This board without the jump that starts on the cell `from`.
+    ///
+    /// # Errors
+    /// If no jump starts there, and as [`SnakesBuilder::build`].
+    pub fn without_jump(&self, from: usize) -> Result<Self, SnakesError> {
+        let mut rules = self.to_builder();
+        rules.jumps.remove(self.jump_index(from).ok_or(SnakesError::NoJump { cell: from })?);
+        rules.build()
     }
 
     /// How many cells there are, which is also the number of the goal.
@@ -114,6 +143,11 @@ impl SnakesBoard {
         &self.rules.roll_again_on
     }
 
+    /// Whether doubles give another roll.
+    pub fn roll_again_on_doubles(&self) -> bool {
+        self.rules.roll_again_on_doubles
+    }
+
     /// What the third such roll in a row does.
     pub fn third_in_a_row(&self) -> ThirdInARow {
         self.rules.third_in_a_row
@@ -127,5 +161,32 @@ impl SnakesBoard {
     /// The cells that cost a turn, in order.
     pub fn miss_turn_cells(&self) -> &[usize] {
         &self.rules.miss_turn_cells
+    }
+
+    /// The other cells that cost turns, as `(cell, turns)`, in order.
+    pub fn miss_turns(&self) -> &[(usize, usize)] {
+        &self.rules.miss_turns
+    }
+
+    /// The cells that repeat the move, in order.
+    pub fn repeat_move_cells(&self) -> &[usize] {
+        &self.rules.repeat_move_cells
+    }
+
+    /// The cells that hold a player, each with every roll that leaves it, as `(cell, roll)`, in order.
+    pub fn hold_until_roll(&self) -> &[(usize, usize)] {
+        &self.rules.hold_until_roll
+    }
+
+    /// The cells that hold a player until another arrives, in order.
+    pub fn hold_until_relieved(&self) -> &[usize] {
+        &self.rules.hold_until_relieved
+    }
+
+    /// The columns of the printed board, unless others are asked for: full rows, if they leave it
+    /// near enough to a square.
+    pub(crate) fn usual_columns(&self) -> usize {
+        let side = (self.cells() - 1).isqrt() + 1;
+        (side..=side * 3 / 2).find(|&columns| self.cells().is_multiple_of(columns)).unwrap_or(side)
     }
 }

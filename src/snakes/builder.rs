@@ -1,5 +1,6 @@
 //! Putting a board together, and checking it.
 
+use super::cells::CellRules;
 use super::error::check_limit;
 use super::{ChainedJumps, Die, Overshoot, SnakesBoard, SnakesError, ThirdInARow};
 
@@ -19,9 +20,14 @@ pub struct SnakesBuilder {
     pub(super) chained_jumps: Option<ChainedJumps>,
     pub(super) enter_on: Vec<usize>,
     pub(super) roll_again_on: Vec<usize>,
+    pub(super) roll_again_on_doubles: bool,
     pub(super) third_in_a_row: ThirdInARow,
     pub(super) roll_again_cells: Vec<usize>,
+    pub(super) repeat_move_cells: Vec<usize>,
     pub(super) miss_turn_cells: Vec<usize>,
+    pub(super) miss_turns: Vec<(usize, usize)>,
+    pub(super) hold_until_roll: Vec<(usize, usize)>,
+    pub(super) hold_until_relieved: Vec<usize>,
 }
 
 impl SnakesBuilder {
@@ -35,9 +41,14 @@ impl SnakesBuilder {
             chained_jumps: None,
             enter_on: Vec::new(),
             roll_again_on: Vec::new(),
+            roll_again_on_doubles: false,
             third_in_a_row: ThirdInARow::Play,
             roll_again_cells: Vec::new(),
+            repeat_move_cells: Vec::new(),
             miss_turn_cells: Vec::new(),
+            miss_turns: Vec::new(),
+            hold_until_roll: Vec::new(),
+            hold_until_relieved: Vec::new(),
         }
     }
 
@@ -57,7 +68,8 @@ impl SnakesBuilder {
         Self { die, ..self }
     }
 
-    /// Sets the snakes and ladders, each as `(from, to)`.
+    /// Sets the snakes and ladders, each as `(from, to)`. If players start off the board, a jump to 0
+    /// leads back there.
     pub fn jumps(self, jumps: impl IntoIterator<Item = (usize, usize)>) -> Self {
         // More jumps than cells cannot be right, and `build` will say why.
         let jumps = jumps.into_iter().take(self.cells.min(MAX_CELLS) + 1).collect();
@@ -94,8 +106,14 @@ impl SnakesBuilder {
         Self { roll_again_on: capped(faces), ..self }
     }
 
-    /// Sets the penalty for three [rolls that give another](Self::roll_again_on) in a row. By
-    /// default there is none.
+    /// Sets whether the player rolls again when all of several dice show the same face, as after a
+    /// roll of [`roll_again_on`](Self::roll_again_on).
+    pub fn roll_again_on_doubles(self, rolls_again: bool) -> Self {
+        Self { roll_again_on_doubles: rolls_again, ..self }
+    }
+
+    /// Sets the penalty for three [rolls that give another](Self::roll_again_on) in a row, doubles
+    /// included. By default there is none.
     pub fn third_in_a_row(self, third_in_a_row: ThirdInARow) -> Self {
         Self { third_in_a_row, ..self }
     }
@@ -110,6 +128,42 @@ impl SnakesBuilder {
     /// jump. The present turn ends there, even on a face that rolls again.
     pub fn miss_turn_cells(self, cells: impl IntoIterator<Item = usize>) -> Self {
         Self { miss_turn_cells: capped(cells), ..self }
+    }
+
+    /// Like [`miss_turn_cells`](Self::miss_turn_cells), for cells that cost any number of turns,
+    /// each as `(cell, turns)`.
+    pub fn miss_turns(self, cells: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self { miss_turns: capped(cells), ..self }
+    }
+
+    /// Sets the cells from which a player who counts to them moves as far again, as on a goose.
+    /// After a bounce that move goes back too, and past cell 1 it ends on the start. A jump that
+    /// ends on such a cell repeats nothing.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let board = SnakesBoard::builder(20, Overshoot::Bounce).repeat_move_cells([4, 8, 18]).build()?;
+    /// assert_eq!(board.destination(0, 4), 12);
+    /// assert_eq!(board.destination(17, 5), 13); // to 20, back to 18, and five more back
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    pub fn repeat_move_cells(self, cells: impl IntoIterator<Item = usize>) -> Self {
+        Self { repeat_move_cells: capped(cells), ..self }
+    }
+
+    /// Sets the cells that only a given roll leaves, by as many cells as it shows, each as
+    /// `(cell, roll)`. Name a cell once for each such roll. Arriving there ends the turn.
+    pub fn hold_until_roll(self, cells: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self { hold_until_roll: capped(cells), ..self }
+    }
+
+    /// Sets the cells that hold a player until another arrives there, who is then held instead.
+    ///
+    /// Only [players who meet](super::Race::with_meeting) relieve each other. To one player alone,
+    /// and in [`Race::new`](super::Race::new), such a cell is a trap.
+    pub fn hold_until_relieved(self, cells: impl IntoIterator<Item = usize>) -> Self {
+        Self { hold_until_relieved: capped(cells), ..self }
     }
 
     /// Checks the board, in time and memory linear in its cells.
@@ -130,52 +184,58 @@ impl SnakesBuilder {
     /// - A roll could bounce back past cell 1.
     /// - A rule names a roll that the die never shows, or a cell that is off the board, is the
     ///   goal, starts a jump or has another rule.
-    /// - A penalty has no roll to apply to, or a turn could go on without end.
+    /// - Doubles roll again but cannot come up, or a penalty has no roll to apply to.
+    /// - A turn could go on without end, a move would be repeated more than
+    ///   [`MAX_ROLLS_PER_TURN`](super::MAX_ROLLS_PER_TURN) times, or the cells cost more than
+    ///   [`MAX_CELLS`] turns in all.
     pub fn build(mut self) -> Result<SnakesBoard, SnakesError> {
         self.check_track()?;
         let landings = self.landings()?;
         self.jumps.sort_unstable();
-        let Self { enter_on, roll_again_on, roll_again_cells, miss_turn_cells, .. } = &mut self;
-        for list in [enter_on, roll_again_on, roll_again_cells, miss_turn_cells] {
-            check_limit("entries in a rule", list.len(), MAX_CELLS)?;
-            list.sort_unstable();
-            list.dedup();
+        for list in [
+            &mut self.enter_on,
+            &mut self.roll_again_on,
+            &mut self.roll_again_cells,
+            &mut self.repeat_move_cells,
+            &mut self.miss_turn_cells,
+            &mut self.hold_until_relieved,
+        ] {
+            tidy(list)?;
         }
+        tidy(&mut self.miss_turns)?;
+        tidy(&mut self.hold_until_roll)?;
+        self.miss_turns.retain(|&(_, turns)| turns > 0);
         self.check_face_rules()?;
-        self.check_cell_rules(&landings)?;
-        let board = SnakesBoard::new(self, landings);
+        let cell_rules = CellRules::new(&self, &landings)?;
+        let board = SnakesBoard::new(self, landings, cell_rules);
+        board.check_moves_end()?;
         board.check_turns_end()?;
         Ok(board)
     }
 
-    fn check_face_rules(&self) -> Result<(), SnakesError> {
-        for (rule, faces) in [("enter_on", &self.enter_on), ("roll_again_on", &self.roll_again_on)]
-        {
-            if let Some(&face) = faces.iter().find(|&&face| !self.die.shows(face)) {
-                return Err(SnakesError::NoSuchFace { rule, face });
-            }
-        }
-        if self.third_in_a_row != ThirdInARow::Play && self.roll_again_on.is_empty() {
-            return Err(SnakesError::PenaltyWithoutFace);
-        }
-        Ok(())
+    /// A board whose rules are those of a checked one, less some. Its turns may not end.
+    pub(super) fn build_variant(self) -> Result<SnakesBoard, SnakesError> {
+        let landings = self.landings()?;
+        let cell_rules = CellRules::new(&self, &landings)?;
+        Ok(SnakesBoard::new(self, landings, cell_rules))
     }
 
-    fn check_cell_rules(&self, landings: &[u32]) -> Result<(), SnakesError> {
-        let (again, miss) = (&self.roll_again_cells, &self.miss_turn_cells);
-        for (rule, cells) in [("roll_again_cells", again), ("miss_turn_cells", miss)] {
-            for &cell in cells {
-                if !(1..self.cells).contains(&cell) {
-                    return Err(SnakesError::NoSuchCell { rule, cell, cells: self.cells });
-                }
-                if landings[cell] as usize != cell {
-                    return Err(SnakesError::RuleOnJump { rule, cell });
-                }
-            }
-        }
-        match again.iter().find(|cell| miss.binary_search(cell).is_ok()) {
-            Some(&cell) => Err(SnakesError::TwoRules { cell }),
-            None => Ok(()),
+    fn check_face_rules(&self) -> Result<(), SnakesError> {
+        let mut named = (self.enter_on.iter().map(|&face| ("enter_on", face)))
+            .chain(self.roll_again_on.iter().map(|&face| ("roll_again_on", face)))
+            .chain(self.hold_until_roll.iter().map(|&(_, face)| ("hold_until_roll", face)));
+        let on_doubles = self.roll_again_on_doubles;
+        if let Some((rule, face)) = named.find(|&(_, face)| !self.die.shows(face)) {
+            Err(SnakesError::NoSuchFace { rule, face })
+        } else if on_doubles && !self.die.rolls_by_doubles().iter().any(|roll| roll.1) {
+            Err(SnakesError::NoDoubles)
+        } else if self.third_in_a_row != ThirdInARow::Play
+            && self.roll_again_on.is_empty()
+            && !on_doubles
+        {
+            Err(SnakesError::PenaltyWithoutFace)
+        } else {
+            Ok(())
         }
     }
 
@@ -194,7 +254,7 @@ impl SnakesBuilder {
     }
 
     /// Where a player ends who counts to each number, those past the last cell included.
-    pub(super) fn landings(&self) -> Result<Vec<u32>, SnakesError> {
+    fn landings(&self) -> Result<Vec<u32>, SnakesError> {
         let cells = self.cells;
         let mut landings = Vec::with_capacity(cells + self.die.highest());
         landings.extend(0..=cells as u32);
@@ -219,7 +279,7 @@ impl SnakesBuilder {
 
     fn check_jump(&self, from: usize, to: usize) -> Result<(), SnakesError> {
         let cells = self.cells;
-        if !(1..=cells).contains(&from) || !(1..=cells).contains(&to) {
+        if !(1..=cells).contains(&from) || !(self.start.min(1)..=cells).contains(&to) {
             Err(SnakesError::JumpOffBoard { from, to, cells })
         } else if from == cells {
             Err(SnakesError::JumpFromGoal { cell: from })
@@ -245,8 +305,15 @@ impl SnakesBuilder {
 }
 
 /// Stops an endless list just past the length at which `build` refuses it.
-pub(super) fn capped(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    numbers.into_iter().take(MAX_CELLS + 1).collect()
+pub(super) fn capped<T>(entries: impl IntoIterator<Item = T>) -> Vec<T> {
+    entries.into_iter().take(MAX_CELLS + 1).collect()
+}
+
+fn tidy<T: Ord>(entries: &mut Vec<T>) -> Result<(), SnakesError> {
+    check_limit("entries in a rule", entries.len(), MAX_CELLS)?;
+    entries.sort_unstable();
+    entries.dedup();
+    Ok(())
 }
 
 /// Points every cell on the chain of jumps from `from` at the chain's end.

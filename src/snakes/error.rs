@@ -24,7 +24,7 @@ pub enum SnakesError {
         /// The last cell.
         cells: usize,
     },
-    /// An end of a jump is not a cell of the board.
+    /// An end of a jump is not a cell of the board, nor a start off the board that it leads back to.
     #[error("the jump from {from} to {to} is off the board, whose cells are 1 to {cells}")]
     JumpOffBoard {
         /// Where the jump starts.
@@ -94,8 +94,14 @@ pub enum SnakesError {
     /// No face above 0 can come up.
     #[error("the die cannot move a player: it needs a face above 0 with a positive weight")]
     DieCannotMove,
+    /// What is taken off the dice leaves a roll below 0.
+    #[error("the lowest roll would be {roll}, but a roll cannot be below 0")]
+    NegativeRoll {
+        /// The lowest roll.
+        roll: isize,
+    },
     /// A text does not name dice.
-    #[error("{found:?} names no dice: write them like d6, 2d6 or d4+d8")]
+    #[error("{found:?} names no dice: write them like d6, 2d6, d4+d8 or d6+1")]
     BadDiceNotation {
         /// The text.
         found: String,
@@ -128,6 +134,14 @@ pub enum SnakesError {
         /// The last cell.
         cells: usize,
     },
+    /// A question names a cell that the board does not have.
+    #[error("there is no cell {cell}: the last is {cells}")]
+    CellOffBoard {
+        /// The cell.
+        cell: usize,
+        /// The last cell.
+        cells: usize,
+    },
     /// A cell with a rule of its own is also the start of a jump.
     #[error(
         "`{rule}` names cell {cell}, where a jump starts: name the cell where it ends, since that is where the player arrives"
@@ -138,15 +152,28 @@ pub enum SnakesError {
         /// The cell.
         cell: usize,
     },
-    /// A cell both costs a turn and gives another roll.
-    #[error("cell {cell} both costs a turn and gives another roll")]
+    /// A cell is given two rules, or two numbers of turns to miss.
+    #[error("cell {cell} has two rules, but a cell can have only one")]
     TwoRules {
         /// The cell.
         cell: usize,
     },
+    /// The start holds players until they are relieved.
+    #[error("`hold_until_relieved` names the start, cell {cell}, so nobody could ever move")]
+    HeldOnStart {
+        /// The start.
+        cell: usize,
+    },
     /// There is a penalty for the third in a row, but no face rolls again.
-    #[error("`third_in_a_row` sets a penalty, but `roll_again_on` names no roll for it")]
+    #[error(
+        "`third_in_a_row` sets a penalty, but neither `roll_again_on` nor `roll_again_on_doubles` names a roll for it"
+    )]
     PenaltyWithoutFace,
+    /// Doubles roll again, but none can come up.
+    #[error(
+        "`roll_again_on_doubles` is set, but no double can come up: it needs several dice, such as 2d6"
+    )]
+    NoDoubles,
     /// A turn can go on for ever, or usually takes more than
     /// [`MAX_ROLLS_PER_TURN`](super::MAX_ROLLS_PER_TURN) rolls.
     #[error("a turn from cell {cell} would hardly ever end: nearly every roll there gives another")]

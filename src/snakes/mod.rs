@@ -14,6 +14,7 @@
 
 mod board;
 mod builder;
+mod cells;
 mod design;
 mod die;
 mod error;
@@ -30,7 +31,7 @@ pub use builder::{MAX_CELLS, SnakesBuilder};
 pub use design::{
     JumpEffect, MAX_JUMPS_TIMES_CELLS, MAX_TUNING_BUDGET, Roll, Tuned, Tuner, WinnableBoards,
 };
-pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS};
+pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS, Throw};
 pub use error::SnakesError;
 pub use race::{MAX_PLAYERS, Race, RaceLength};
 pub use roll::MAX_ROLLS_PER_TURN;

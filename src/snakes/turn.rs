@@ -1,19 +1,50 @@
 //! The board as a chain whose step is a turn.
 
-use super::board::SnakesBoard;
-use super::roll::{Outcome, Position, Then};
+use super::cells::CellRules;
+use super::roll::{Face, Outcome, Position, Then};
+use super::{SnakesBoard, SnakesBuilder, ThirdInARow};
 use crate::markov::{Chain, Duration, Game, whole_step};
+
+/// The cheapest way to read a board's turns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Turns {
+    /// As a window of the landing table, which begins at this lowest roll. There are no house rules,
+    /// and the die has consecutive faces.
+    Window(usize),
+    /// As a list. A turn has one roll, or a penalty keeps it short and its weights whole numbers.
+    Listed,
+    RollByRoll,
+}
+
+impl Turns {
+    pub(super) fn of(rules: &SnakesBuilder, cell_rules: &CellRules, faces: &[Face]) -> Self {
+        let is_small_whole = |face: &Face| face.weight.fract() == 0.0 && face.weight <= 100.0;
+        let is_short = rules.third_in_a_row != ThirdInARow::Play
+            && rules.roll_again_cells.is_empty()
+            && faces.iter().filter(|face| face.rolls_again).count() == 1
+            && faces.len() <= 100
+            && faces.iter().all(is_small_whole);
+        let is_plain =
+            !rules.can_roll_again() && rules.enter_on.is_empty() && cell_rules.is_empty();
+        match rules.die.start_of_run() {
+            Some(lowest) if is_plain => Self::Window(lowest),
+            _ if is_short || !rules.can_roll_again() => Self::Listed,
+            _ => Self::RollByRoll,
+        }
+    }
+}
 
 impl Chain for SnakesBoard {
     #[inline]
     fn state_count(&self) -> usize {
-        self.cells() + 1 + self.rules.miss_turn_cells.len()
+        self.cells() + 1 + self.cell_rules.waits().len()
     }
 
     #[inline]
     fn transitions(&self, state: usize) -> impl IntoIterator<Item = (usize, f64)> {
-        let Some(offset) = self.window_offset.filter(|_| state < self.cells()) else {
-            return Moves::listed(self.list_turn(state));
+        let offset = match self.turns {
+            Turns::Window(offset) if state < self.cells() => offset,
+            _ => return Moves::listed(self.list_turn(state)),
         };
         let weights = self.rules.die.weights();
         let ahead = self.landings.get(state + offset..).unwrap_or_default();
@@ -22,11 +53,11 @@ impl Chain for SnakesBoard {
     }
 
     fn detail(&self) -> Option<impl Chain> {
-        self.has_long_turns().then(|| RollByRoll::new(self))
+        (self.turns == Turns::RollByRoll).then(|| RollByRoll::new(self))
     }
 
     fn has_rounded_weights(&self) -> bool {
-        self.die().is_rounded() || self.has_long_turns()
+        self.die().is_rounded() || self.turns == Turns::RollByRoll
     }
 }
 
@@ -43,58 +74,70 @@ impl Game for SnakesBoard {
 }
 
 impl SnakesBoard {
+    /// The cell on which a player stands in a state of the board's chain, if there is such a state.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let board = SnakesBoard::builder(20, Overshoot::Win).miss_turns([(7, 2)]).build()?;
+    /// let cells = [20, 21, 22, 23].map(|state| board.cell_of(state));
+    /// assert_eq!(cells, [Some(20), Some(7), Some(7), None]);
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    #[inline]
+    pub fn cell_of(&self, state: usize) -> Option<usize> {
+        let wait = |index: usize| Some(self.cell_rules.waits().get(index)?.cell as usize);
+        state.checked_sub(self.cells() + 1).map_or(Some(state), wait)
+    }
+
+    /// The state that follows one in which a turn is missed.
+    #[inline]
+    pub(super) fn after_wait(&self, state: usize) -> Option<usize> {
+        let wait = self.cell_rules.waits().get(state.checked_sub(self.cells() + 1)?)?;
+        Some(if wait.turns == 1 { wait.cell as usize } else { state - 1 })
+    }
+
     #[inline(never)]
     fn list_turn(&self, state: usize) -> Vec<(usize, f64)> {
-        if let Some(wait) = state.checked_sub(self.cells() + 1) {
-            self.miss_turn_cells().get(wait).map(|&cell| (cell, 1.0)).into_iter().collect()
-        } else if self.has_long_turns() {
+        if state >= self.cells() {
+            self.after_wait(state).map(|next| (next, 1.0)).into_iter().collect()
+        } else if self.turns == Turns::RollByRoll {
             // The builder has checked that turns end.
             let rolls = RollByRoll::new(self);
             let ends = whole_step(&rolls, rolls.place(state), usize::MAX).unwrap_or_default();
             ends.into_iter().map(|(place, weight)| (rolls.own_state(place), weight)).collect()
         } else {
-            let mut ends = Vec::with_capacity(self.streaks() * self.die().weights().len());
-            self.list_rolls(Position::on(state), 1.0, &mut ends);
-            ends
+            self.list_short_turn(state)
         }
     }
 
-    /// Whether turns are better read roll by roll. A penalty keeps them short, and their weights
-    /// whole numbers, unless many faces roll again or the die is an unusual one.
+    /// The ways in which a turn can end, if at most one face rolls again.
     #[inline]
-    fn has_long_turns(&self) -> bool {
-        let is_short = || {
-            let is_small_whole = |weight: &f64| weight.fract() == 0.0 && *weight <= 100.0;
-            self.streaks() > 1
-                && self.roll_again_cells().is_empty()
-                && self.roll_again_on().len() == 1
-                && self.die().weights().len() <= 100
-                && self.die().weights().iter().all(is_small_whole)
-        };
-        self.can_roll_again() && !is_short()
-    }
-
-    /// Adds the ways in which a short turn can end from `at`, where it has come with this `weight`.
-    fn list_rolls(&self, at: Position, weight: f64, ends: &mut Vec<(usize, f64)>) {
-        // A turn that ends early weighs as much as all the rolls that it does not make.
-        let unrolled = (at.streak + 1..self.streaks())
-            .fold(weight, |weight, _| weight * self.die().total_weight());
-        for (outcome, face_weight) in self.outcomes(at) {
-            match outcome.then {
-                Then::RollAgain => self.list_rolls(outcome.to, weight * face_weight, ends),
-                _ => ends.push((self.state_after(outcome), unrolled * face_weight)),
+    fn list_short_turn(&self, cell: usize) -> Vec<(usize, f64)> {
+        let mut ends = Vec::with_capacity(self.streaks() * self.faces.len());
+        let mut next = Some((Position::on(cell), 1.0));
+        while let Some((at, weight)) = next.take() {
+            // A turn that ends early weighs as much as all the rolls that it does not make.
+            let unrolled = (at.streak + 1..self.streaks())
+                .fold(weight, |weight, _| weight * self.total_weight);
+            for &face in &self.faces {
+                match self.play(at, face) {
+                    Outcome { then: Then::RollAgain, to, .. } => {
+                        next = Some((to, weight * face.weight))
+                    }
+                    last => ends.push((self.state_after(last), unrolled * face.weight)),
+                }
             }
         }
+        ends
     }
 
-    /// The state in which a turn's last roll leaves the player.
+    /// The state in which a roll leaves the player.
     #[inline]
-    fn state_after(&self, outcome: Outcome) -> usize {
-        let cell = outcome.to.cell;
-        if outcome.then == Then::MissTurn {
-            self.cells() + 1 + self.miss_turn_cells().partition_point(|&other| other < cell)
-        } else {
-            cell
+    pub(super) fn state_after(&self, outcome: Outcome) -> usize {
+        match outcome.then {
+            Then::MissTurns(_) => self.cells() + 1 + self.cell_rules.first_wait(outcome.to.cell),
+            _ => outcome.to.cell,
         }
     }
 }
@@ -142,9 +185,7 @@ impl Chain for RollByRoll<'_> {
             Some(_) => None,
             None if cell < board.cells() => Some(place + 1),
             None if cell == board.cells() => (place > self.place(cell)).then(|| self.place(cell)),
-            None => {
-                board.miss_turn_cells().get(place - self.on_cells()).map(|&cell| self.place(cell))
-            }
+            None => board.after_wait(self.own_state(place)).map(|next| self.place(next)),
         };
         let from = streak.map_or(Position::on(board.cells()), |streak| Position { cell, streak });
         let rolls = board.outcomes(from).map(move |(outcome, weight)| match outcome.then {

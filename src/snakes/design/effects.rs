@@ -68,7 +68,7 @@ impl SnakesBoard {
 
     fn jump_uses(&self) -> Result<Vec<f64>, SnakesError> {
         let visits = Analysis::new(&Rolls(self))?.visits()?;
-        let total = self.die().total_weight();
+        let total = self.total_weight;
         let mut landings = vec![0.0; self.cells() + 1];
         for (state, &visits) in visits.iter().enumerate() {
             for (outcome, weight) in self.outcomes(self.position(state)) {
@@ -91,8 +91,7 @@ impl SnakesBoard {
     fn mean_without(&self, jump: usize) -> Result<f64, SnakesError> {
         let mut rules = self.to_builder();
         rules.jumps.remove(jump);
-        let landings = rules.landings()?;
-        let board = Self::new(rules, landings);
+        let board = rules.build_variant()?;
         if board.check_turns_end().is_ok() {
             return Ok(hitting_time(&board)?);
         }
@@ -105,6 +104,6 @@ impl SnakesBoard {
         if !board.trap_cells()?.is_empty() {
             return Ok(f64::INFINITY);
         }
-        Ok(rolls.total_reward(|state| turns(state) / board.die().total_weight())?)
+        Ok(rolls.total_reward(|state| turns(state) / board.total_weight)?)
     }
 }

@@ -33,22 +33,18 @@ impl SnakesBoard {
         // Each roll's next state or port, and the turns that pass whichever way the port leads.
         let rolls = |from: usize| {
             let from = mirrored(self.position(from));
-            self.die().faces().filter(move |_| from.cell < self.cells()).map(
-                move |(face, weight)| {
-                    let with = self.play(from, face);
-                    let jump = with
-                        .landed
-                        .filter(|&cell| cell != with.to.cell)
-                        .and_then(|cell| self.jump_index(cell));
-                    let without = jump.map_or(with, |_| self.play_without_jump(from, face));
-                    let turns = with.then.turns().min(without.then.turns());
-                    let route =
-                        |outcome: Outcome| (state(outcome.to), outcome.then.turns() - turns);
-                    let port =
-                        jump.map(|switch| Port { switch, routes: [with, without].map(route) });
-                    (port.ok_or(state(with.to)), weight, turns)
-                },
-            )
+            self.faces_from(from).iter().map(move |&face| {
+                let with = self.play(from, face);
+                let jump = with
+                    .landed
+                    .filter(|&cell| cell != with.to.cell)
+                    .and_then(|cell| self.jump_index(cell));
+                let without = jump.map_or(with, |_| self.play_without_jump(from, face));
+                let turns = with.then.turns().min(without.then.turns());
+                let route = |outcome: Outcome| (state(outcome.to), outcome.then.turns() - turns);
+                let port = jump.map(|switch| Port { switch, routes: [with, without].map(route) });
+                (port.ok_or(state(with.to)), face.weight, turns)
+            })
         };
         let all = (0..states).flat_map(rolls).filter_map(|roll| roll.0.ok());
         let mut ports: BTreeMap<Port, usize> = all.map(|port| (port, 0)).collect();

@@ -5,8 +5,10 @@
 
 use ndarray::Array1;
 
-use crate::markov::{Analysis, Chain, Game, Problem, hitting_times};
-use crate::snakes::roll::Position;
+use crate::markov::{
+    Analysis, Chain, Game, Problem, TransitionMatrix, hitting_probability, hitting_times,
+};
+use crate::snakes::roll::{Outcome, Position};
 use crate::snakes::{SnakesBoard, SnakesError};
 
 /// The board as a game whose state is a position and whose step is a roll.
@@ -71,6 +73,45 @@ impl SnakesBoard {
     pub fn visits(&self) -> Result<Array1<f64>, SnakesError> {
         let visits = Analysis::new(&Rolls(self))?.visits()?;
         Ok(visits.exact_chunks(self.streaks()).into_iter().map(|cell| cell.sum()).collect())
+    }
+
+    /// The chance that one player ever lands on `cell`, by a roll or by a jump, even if its own jump
+    /// or a repeated move carries the player on at once.
+    ///
+    /// ```
+    /// use boardmath::prelude::*;
+    ///
+    /// let board = SnakesBoard::classic();
+    /// assert_eq!(board.landing_chance(1)?, 1.0 / 6.0); // only the first roll can
+    /// assert_eq!(format!("{:.2}", board.landing_chance(28)?), "0.36"); // the long ladder
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the cell is past the goal, and as [`hitting_probability`].
+    pub fn landing_chance(&self, cell: usize) -> Result<f64, SnakesError> {
+        if cell > self.cells() {
+            return Err(SnakesError::CellOffBoard { cell, cells: self.cells() });
+        }
+        // With nothing to carry a player on, a move that lands on the cell ends there.
+        let mut rules = self.to_builder();
+        rules.jumps.retain(|jump| jump.0 != cell);
+        rules.repeat_move_cells.retain(|&other| other != cell);
+        let board = &rules.build_variant()?;
+        let landed = board.position_count();
+        let rolls = (0..landed).flat_map(|state| {
+            board.outcomes(board.position(state)).map(
+                move |(Outcome { landed: by, to, .. }, weight)| {
+                    (
+                        state,
+                        if by.is_some() && to.cell == cell { landed } else { board.index_of(to) },
+                        weight,
+                    )
+                },
+            )
+        });
+        let chain = TransitionMatrix::from_weights(landed + 1, rolls)?;
+        Ok(hitting_probability(&chain.walk(Rolls(board).start(), [landed])?)?)
     }
 
     /// The cells that a player can reach and can never win from, in order. The game is sure to

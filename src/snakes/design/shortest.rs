@@ -16,7 +16,8 @@ pub struct Roll {
     pub face: usize,
     /// The cell on which the player stands.
     pub from: usize,
-    /// The cell counted to, before any jump, or `None` if the roll is blocked or not played.
+    /// The cell counted to, after any repeats and before any jump, or `None` if the roll is blocked
+    /// or not played.
     pub landed: Option<usize>,
     /// The cell on which the player ends.
     pub to: usize,
@@ -28,6 +29,7 @@ struct Arrival {
     /// Turns over, then rolls made.
     cost: (u32, u32),
     from: u32,
+    /// Among the board's faces.
     face: u32,
 }
 
@@ -48,13 +50,13 @@ impl SnakesBoard {
         let mut index = self.index_of(Position::on(self.cells()));
         let mut rolls = Vec::new();
         while index != start {
-            let face = arrivals[index].face as usize;
+            let face = self.faces[arrivals[index].face as usize];
             index = arrivals[index].from as usize;
             let from = self.position(index);
             let outcome = self.play(from, face);
             let turn = arrivals[index].cost.0 as usize + 1;
             let (landed, to) = (outcome.landed, outcome.to.cell);
-            rolls.push(Roll { turn, face, from: from.cell, landed, to });
+            rolls.push(Roll { turn, face: face.pips, from: from.cell, landed, to });
         }
         rolls.reverse();
         Some(rolls)
@@ -76,8 +78,7 @@ impl SnakesBoard {
             if cost > arrivals[index].cost {
                 continue;
             }
-            for (face, _) in self.die().faces() {
-                let outcome = self.play(from, face);
+            for (face, (outcome, _)) in self.outcomes(from).enumerate() {
                 let cost = (turns + outcome.then.turns() as u32, rolls + 1);
                 let next = self.index_of(outcome.to);
                 if cost < arrivals[next].cost {

@@ -1,8 +1,13 @@
 //! What a player rolls.
 
+mod notation;
+mod throws;
+
 use std::collections::BTreeMap;
-use std::iter::repeat_n;
-use std::str::FromStr;
+use std::sync::Arc;
+
+pub(super) use notation::FairDice;
+pub use throws::Throw;
 
 use super::SnakesError;
 use super::error::check_limit;
@@ -16,7 +21,8 @@ pub const MAX_FACE_PAIRS: usize = 10_000_000;
 
 /// What a player rolls: a fair or weighted die, a spinner, or the sum of several dice.
 ///
-/// The default is one fair six-sided die. Fair dice also parse from text: `d6`, `2d6`, `d4+d8`.
+/// The default is one fair six-sided die. Fair dice also parse from text: `d6`, `2d6`, `d4+d8`,
+/// `d6+1`, `4d2-4`. Dice are equal if their totals have the same weights.
 #[derive(Debug, Clone)]
 pub struct Die {
     /// Ascending, and the last is above 0.
@@ -25,6 +31,10 @@ pub struct Die {
     weights: Vec<f64>,
     /// Whether adding up faces or dice has rounded some weight.
     is_rounded: bool,
+    /// The single dice whose faces are added up, unless this is one of those.
+    dice: Option<Arc<[Die]>>,
+    /// What is added to their sum.
+    modifier: isize,
 }
 
 impl PartialEq for Die {
@@ -62,7 +72,7 @@ impl Die {
             }
         }
         let (faces, weights) = merged.into_iter().unzip();
-        let die = Self { faces, weights, is_rounded };
+        let die = Self { faces, weights, is_rounded, dice: None, modifier: 0 };
         if die.highest() == 0 {
             return Err(SnakesError::DieCannotMove);
         }
@@ -97,17 +107,46 @@ impl Die {
     /// If there are no dice, or their sum is past [`MAX_FACE`], [`MAX_FACE_PAIRS`] or the range of
     /// `f64`.
     pub fn sum(dice: impl IntoIterator<Item = Self>) -> Result<Self, SnakesError> {
-        let mut sum = Self { faces: vec![0], weights: vec![1.0], is_rounded: false };
-        let mut pairs = 0_usize;
+        let mut sum = Self { faces: vec![0], weights: vec![1.0], ..Self::default() };
+        let (mut singles, mut modifier, mut pairs) = (Vec::new(), 0, 0_usize);
         for die in dice {
-            pairs = pairs.saturating_add(sum.faces.len().saturating_mul(die.faces.len()));
-            check_limit("pairs of faces to add", pairs, MAX_FACE_PAIRS)?;
-            sum = sum.plus(&die)?;
+            for single in die.dice() {
+                pairs = pairs.saturating_add(sum.faces.len().saturating_mul(single.faces.len()));
+                check_limit("pairs of faces to add", pairs, MAX_FACE_PAIRS)?;
+                sum = sum.convolved(single)?;
+                singles.push(single.clone());
+            }
+            modifier = die.modifier.saturating_add(modifier);
         }
-        if sum.highest() == 0 { Err(SnakesError::DieCannotMove) } else { Ok(sum) }
+        Self { dice: Some(singles.into()), ..sum }.plus(modifier)
     }
 
-    fn plus(&self, other: &Self) -> Result<Self, SnakesError> {
+    /// The same dice, with a number added to every roll.
+    ///
+    /// ```
+    /// use boardmath::snakes::{Die, SnakesError};
+    ///
+    /// // Four sticks, each of which counts 0 or 1.
+    /// let sticks = Die::fair(2)?.plus(-1)?;
+    /// assert_eq!(Die::sum(vec![sticks; 4])?, "4d2-4".parse()?);
+    /// assert_eq!(Die::default().plus(-3), Err(SnakesError::NegativeRoll { roll: -2 }));
+    /// # Ok::<(), boardmath::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a roll would be negative or past [`MAX_FACE`], or none would be above 0.
+    pub fn plus(&self, number: isize) -> Result<Self, SnakesError> {
+        let lowest = number.saturating_add_unsigned(self.faces[0]);
+        if lowest < 0 {
+            return Err(SnakesError::NegativeRoll { roll: lowest });
+        }
+        let faces = self.faces().map(|(face, weight)| (face.saturating_add_signed(number), weight));
+        let shifted = Self::new(faces)?;
+        let dice = Some(self.dice.clone().unwrap_or_else(|| Arc::new([self.clone()])));
+        Ok(Self { is_rounded: self.is_rounded, dice, modifier: self.modifier + number, ..shifted })
+    }
+
+    fn convolved(&self, other: &Self) -> Result<Self, SnakesError> {
         let (mut sums, mut is_rounded) = (BTreeMap::new(), self.is_rounded || other.is_rounded);
         for (face, weight) in self.faces() {
             for (other_face, other_weight) in other.faces() {
@@ -156,12 +195,14 @@ impl Die {
         self.faces.last().copied().unwrap_or(0)
     }
 
-    /// How many fair dice add up to this one, and their sides.
-    pub(super) fn as_fair_dice(&self) -> Option<(usize, usize)> {
-        let count = self.start_of_run()?;
-        let sides = self.highest() / count;
-        let dice = Self::sum(repeat_n(Self::fair(sides).ok()?, count)).ok()?;
-        (dice == *self && (sides > 1 || count == 1)).then_some((count, sides))
+    /// The single dice that are rolled.
+    pub(super) fn dice(&self) -> &[Self] {
+        self.dice.as_deref().unwrap_or(std::slice::from_ref(self))
+    }
+
+    /// What is added to the sum of their faces.
+    pub(super) fn modifier(&self) -> isize {
+        self.modifier
     }
 
     /// The lowest face, if it is above 0 and the others follow it without a gap.
@@ -186,30 +227,9 @@ fn is_exact([a, b]: [f64; 2], result: Doubled) -> bool {
     result.low == 0.0 && [a, b, result.high].into_iter().all(is_binary)
 }
 
-impl FromStr for Die {
-    type Err = SnakesError;
-
-    fn from_str(text: &str) -> Result<Self, SnakesError> {
-        if let Ok(sides) = text.trim().parse() {
-            return Self::fair(sides);
-        }
-        let groups: Option<Vec<_>> = text.split('+').map(count_and_sides).collect();
-        let groups = groups.ok_or_else(|| SnakesError::BadDiceNotation { found: text.into() })?;
-        let highest = groups.iter().map(|&(count, sides)| count.saturating_mul(sides));
-        check_limit("pips on a face", highest.fold(0, usize::saturating_add), MAX_FACE)?;
-        let each = groups.into_iter().flat_map(|(count, sides)| repeat_n(sides, count));
-        Self::sum(each.map(Self::fair).collect::<Result<Vec<_>, _>>()?)
-    }
-}
-
-/// Reads "2d6" or "d6".
-fn count_and_sides(text: &str) -> Option<(usize, usize)> {
-    let (count, sides) = text.trim().split_once(['d', 'D'])?;
-    Some((if count.is_empty() { 1 } else { count.parse().ok()? }, sides.parse().ok()?))
-}
-
 impl Default for Die {
     fn default() -> Self {
-        Self { faces: (1..=6).collect(), weights: vec![1.0; 6], is_rounded: false }
+        let (faces, weights) = ((1..=6).collect(), vec![1.0; 6]);
+        Self { faces, weights, is_rounded: false, dice: None, modifier: 0 }
     }
 }
