@@ -8,4 +8,4 @@ pub use crate::markov::{
     hitting_probability, hitting_time, hitting_times,
 };
 pub use crate::sampling::{RandomBoard, survey};
-pub use crate::snakes::{Die, Overshoot, Race, SnakesBoard};
+pub use crate::snakes::{Die, Meeting, Overshoot, Race, SnakesBoard};

@@ -142,6 +142,9 @@ pub enum MarkovError {
     /// A question assumes that a goal is hit, and none can be.
     #[error("no goal can be reached from the start")]
     NeverHit,
+    /// A question assumes that a goal is hit, and that is too unlikely to compute with.
+    #[error("a goal is hit with a chance below 1e-280, which is too small to condition on")]
+    TooSeldomHit,
     /// A reward is infinite or NaN.
     #[error("a reward in state {state} is {reward}, which is not a finite number")]
     BadReward {
@@ -245,6 +248,9 @@ pub enum MarkovError {
         /// The first item after the end.
         position: usize,
     },
+    /// A simulation that must give estimates is asked to play no games.
+    #[error("an estimate needs at least one simulated game")]
+    NoGames,
     /// A quantile's level, or an interval's coverage, is not a probability.
     #[error("the level {level} is not between 0 and 1")]
     BadLevel {

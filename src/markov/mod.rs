@@ -43,8 +43,8 @@ pub use evolve::{
 #[cfg(feature = "files")]
 pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
-pub(crate) use law::{Bounds, LEVEL_SLACK, Law, Level, RaceMoments, RaceSums, checked_level};
 pub use law::{ContinuousLaw, HittingLaw, LawPoint, LawSteps, hitting_cdf};
+pub(crate) use law::{GivenHit, Law, Level, Part, RaceLaw, RaceMoments, checked_level};
 pub use long_run::{mean_passage_times, mean_return_times, stationary_distributions};
 pub use means::{hitting_probability, hitting_time, hitting_times};
 pub use model::{
@@ -56,7 +56,11 @@ pub(crate) use model::{
     whole_step,
 };
 pub use reward::Reward;
-pub use simulate::{ContinuousSimulator, MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Simulator};
+pub use simulate::{
+    ContinuousSimulator, MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Playouts, RuleSimulator,
+    SampledLength, Simulator,
+};
+pub(crate) use simulate::{Rules, play_out};
 #[cfg(feature = "lapack")]
 pub use spectrum::{MAX_SPECTRUM_STATES, eigenvalues, spectral_gap, tail_decay_rate};
 

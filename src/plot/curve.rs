@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::PlotError;
-use crate::markov::{Game, Label, Labels, Law, Level, MarkovError, Problem, Time, Unlabelled};
+use crate::markov::{
+    Game, Label, Labels, Law, Level, MarkovError, Part, Problem, SampledLength, Time, Unlabelled,
+};
 use crate::snakes::RaceLength;
 
 /// The quantiles that the chart spans at least.
@@ -16,8 +18,8 @@ const MOST_BARS: f64 = 240.0;
 /// The error of the CDF, as a share of the games that end.
 const ACCURACY: f64 = 1e-7;
 
-/// What [`hitting_law`](super::hitting_law) can draw: any [`Game`], in steps or with rates, and the
-/// [`RaceLength`] of a race.
+/// What [`hitting_law`](super::hitting_law) can draw: any [`Game`], in steps or with rates, the
+/// [`RaceLength`] of a race, and the [`SampledLength`] of simulated games.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a game nor the length of a race",
     note = "give a chain a start and goals with `.walk(start, goals)`, or pass `&race.turns()`"
@@ -58,10 +60,19 @@ impl Drawable<Unlabelled> for RaceLength<'_> {
         Curve::new(
             self.end_chance(),
             true,
-            || self.mean_given_end(),
+            || Ok(self.moments()?.mean),
             quantile,
-            |at, error| self.rough_cdf(at as u64, error),
+            |at, error| Ok(self.point(at as u64, Part::RoughCdf(error))?.cdf),
         )
+    }
+}
+
+impl Drawable<Unlabelled> for SampledLength {
+    fn curve(&self) -> Result<Curve, PlotError> {
+        let ends = self.end_share();
+        let quantile = |level: f64| Ok(Some(self.quantile((level / ends).min(1.0))?.value));
+        let cdf = |at: f64, _| Ok(ends * self.cdf(at as u64).value);
+        Curve::new(ends, true, || Ok(self.mean().value), quantile, cdf)
     }
 }
 

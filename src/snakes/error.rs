@@ -194,6 +194,14 @@ pub enum SnakesError {
         /// How many rounds were summed.
         rounds: usize,
     },
+    /// Players who meet have too many positions between them for an exact answer.
+    #[error(
+        "{players} players who meet on this board have too many positions to work out exactly: simulate the race with a `RaceSimulator`"
+    )]
+    RaceTooLarge {
+        /// How many play.
+        players: usize,
+    },
     /// New jumps do not fit on the board.
     #[error("{jumps} new jumps need two free cells each, but the board has {free_cells}")]
     NoRoom {
@@ -201,6 +209,16 @@ pub enum SnakesError {
         jumps: usize,
         /// How many cells no jump or rule touches.
         free_cells: usize,
+    },
+    /// No place was found for a new jump that is long enough and leaves its row.
+    #[error(
+        "a new jump found no free cells that are {shortest} apart and in different rows of {columns}: add fewer jumps, or allow shorter or flat ones"
+    )]
+    NoPlace {
+        /// How many cells it must span.
+        shortest: usize,
+        /// How many cells a row has.
+        columns: usize,
     },
     /// No random board was sure to be won.
     #[error(

@@ -9,7 +9,8 @@
 //! ```
 //!
 //! A [`SnakesBoard`] is a game for one player, so all of [`markov`](crate::markov) applies to it.
-//! A [`Race`] seats several. [`WinnableBoards`] draws boards at random, and a [`Tuner`] searches for
+//! A [`Race`] seats several, who may meet, and a [`RaceSimulator`] plays races that are too large for
+//! that. [`WinnableBoards`] draws boards at random, and a [`Tuner`] searches for
 //! one of a wanted length. The [guide](crate::guide::race_games) has the rules and a tour.
 
 mod board;
@@ -33,6 +34,6 @@ pub use design::{
 };
 pub use die::{Die, MAX_FACE, MAX_FACE_PAIRS, Throw};
 pub use error::SnakesError;
-pub use race::{MAX_PLAYERS, Race, RaceLength};
+pub use race::{MAX_PLAYERS, Race, RaceLength, RaceSimulator, SimulatedRace};
 pub use roll::MAX_ROLLS_PER_TURN;
-pub use rules::{ChainedJumps, Overshoot, ThirdInARow};
+pub use rules::{ChainedJumps, Meeting, Overshoot, ThirdInARow};

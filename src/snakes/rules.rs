@@ -44,6 +44,27 @@ pub enum ThirdInARow {
     BackToStart,
 }
 
+/// What happens when a move ends, after any jump, on a cell where an opponent stands.
+///
+/// Any number may share the start, and on a cell that
+/// [holds until relieved](super::SnakesBuilder::hold_until_relieved) the newcomer frees the other.
+/// A player who is moved by an opponent takes no jump, and misses no more turns.
+///
+/// It prints and parses as `share`, `send_to_start`, `swap` or `block`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Meeting {
+    /// Both stay there.
+    Share,
+    /// The opponent goes back to the start.
+    #[doc(alias("bump", "capture", "hit"))]
+    SendToStart,
+    /// The opponent goes to the cell from which the player rolled.
+    Swap,
+    /// The move is not allowed: the player stays put, as after any blocked roll.
+    Block,
+}
+
 /// Gives a rule's choices the names by which they are printed, parsed and saved.
 macro_rules! name_choices {
     ($rule:ident, $what:literal, $($choice:ident => $name:literal),+) => {
@@ -83,6 +104,10 @@ macro_rules! name_choices {
 
 name_choices!(Overshoot, "overshoot", Win => "win", Stay => "stay", Bounce => "bounce");
 name_choices!(ChainedJumps, "chained jumps", Follow => "follow", Stop => "stop");
+name_choices!(
+    Meeting, "meeting",
+    Share => "share", SendToStart => "send_to_start", Swap => "swap", Block => "block"
+);
 name_choices!(
     ThirdInARow, "the third in a row",
     Play => "play", EndTurn => "end_turn", BackToStart => "back_to_start"

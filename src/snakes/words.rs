@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::die::FairDice;
-use super::{ChainedJumps, Die, Overshoot, SnakesBoard, ThirdInARow};
+use super::{ChainedJumps, Die, Meeting, Overshoot, SnakesBoard, ThirdInARow};
 
 /// A longer list is cut short.
 const MAX_LISTED: usize = 12;
@@ -113,6 +113,18 @@ impl SnakesBoard {
         .chain(holding)
         .chain([arriving(self.hold_until_relieved(), relieved)])
         .flatten()
+    }
+}
+
+impl Meeting {
+    /// The rule as a sentence, to follow [`SnakesBoard::rules_in_words`].
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Share => "Players may share a cell.",
+            Self::SendToStart => "Landing on an opponent sends that opponent back to the start.",
+            Self::Swap => "Landing on an opponent sends that opponent to the cell just left.",
+            Self::Block => "A roll that would end on an opponent does not move.",
+        }
     }
 }
 
