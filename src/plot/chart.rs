@@ -12,7 +12,7 @@ use svg::node::Blob;
 use svg::node::element::Group;
 
 use super::PlotError;
-use super::draw::WIDTH;
+use super::draw::{FONTS, WIDTH};
 
 /// Plotters rounds to whole pixels, so it draws this many to one of the picture's.
 pub(super) const FINE: i32 = 8;
@@ -79,7 +79,7 @@ pub(super) fn pen(colour: Color, width: f64) -> ShapeStyle {
 pub(super) fn font(colour: Color) -> TextStyle<'static> {
     // Plotters takes the height of a line, which it holds to be 1.24 times the font's size.
     let line_height = 1.24 * FONT_SIZE * f64::from(FINE);
-    ("Helvetica, Arial, sans-serif", line_height).into_font().color(&rgb(colour))
+    (FONTS, line_height).into_font().color(&rgb(colour))
 }
 
 /// Text that is placed by its side and its middle.

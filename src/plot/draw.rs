@@ -24,6 +24,10 @@ pub(super) const ORANGE: Color = Color { r: 0xd4, g: 0x5d, b: 0x16 };
 // These lie on a board, which brings its own ground.
 pub(super) const PAPER: &str = "#fbfaf6";
 pub(super) const DARK: &str = "#232a33";
+pub(super) const START: &str = "#b5dcf7";
+pub(super) const GOAL: &str = "#a9e0b0";
+
+pub(super) const FONTS: &str = "Helvetica, Arial, sans-serif";
 
 pub(super) type Point = (f64, f64);
 
@@ -82,12 +86,15 @@ pub(super) fn tile(centre: Point, fill: &str) -> Rectangle {
     rectangle((centre.0 - CELL / 2.0, centre.1 - CELL / 2.0), CELL, CELL, fill)
 }
 
-/// Scales a drawing of cells to fit the picture, and gives its size there.
-pub(super) fn fit_board(board: Group, columns: usize, rows: usize) -> (Group, Point) {
+/// Scales a drawing of cells to fit a picture of this `width`, and gives its size there. A long strip
+/// of cells may stick out, since its cells stay nearly as large as those of a square board.
+pub(super) fn fit_board(board: Group, [columns, rows]: [usize; 2], width: f64) -> (Group, Point) {
     const WIDEST_CELL: f64 = 130.0;
-    let side = ((WIDTH - 2.0 * MARGIN) / columns as f64).min(WIDEST_CELL);
+    let (columns, rows) = (columns as f64, rows as f64);
+    let across = columns.max(rows / 1.4).min(1.6 * (columns * rows).sqrt());
+    let side = ((width - 2.0 * MARGIN) / across).min(WIDEST_CELL);
     let transform = format!("translate({MARGIN} 0) scale({:.6})", side / CELL);
-    (board.set("transform", transform), (side * columns as f64, side * rows as f64))
+    (board.set("transform", transform), (side * columns, side * rows))
 }
 
 pub(super) fn check_cells(cells: usize) -> Result<(), PlotError> {
@@ -103,6 +110,30 @@ pub(super) fn label(text: &str, (x, y): Point, size: f64) -> Text {
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
     let ems = text.chars().map(|character| if character < '\u{2e80}' { 0.58 } else { 1.0 });
     size * ems.sum::<f64>()
+}
+
+/// The text in lines of at most this `width`, but for words that are longer.
+pub(super) fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if text_width(&format!("{line} {word}"), size) <= width => {
+                *line += &format!(" {word}");
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// A line of text, made smaller if it would pass this `width`.
+pub(super) fn fitted(text: &str, at: Point, size: f64, width: f64) -> Text {
+    label(text, at, size.min(width / text_width(text, 1.0)))
+}
+
+/// Like [`fitted`], in bold letters, which are wider.
+pub(super) fn heading(text: &str, at: Point, size: f64, width: f64) -> Text {
+    fitted(text, at, size, width / 1.08).set("font-weight", "bold")
 }
 
 /// The text without the characters that XML forbids even when escaped.

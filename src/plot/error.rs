@@ -15,6 +15,15 @@ pub enum PlotError {
         /// How many are allowed.
         limit: usize,
     },
+    /// A race board was asked for in no columns.
+    #[error("a board needs at least one column")]
+    NoColumns,
+    /// A text names no size of paper.
+    #[error("{found:?} is no size of paper: choose from a4, letter")]
+    UnknownPaper {
+        /// The text.
+        found: String,
+    },
     /// The game has no law to draw.
     #[error("the goal cannot be reached, so there is no length to draw")]
     NeverEnds,

@@ -76,16 +76,18 @@ impl CellRules {
     pub(super) fn first_wait(&self, cell: usize) -> usize {
         self.waits.partition_point(|wait| wait.cell as usize <= cell) - 1
     }
-
-    pub(super) fn turns_missed(&self, cell: usize) -> u32 {
-        self.waits[self.first_wait(cell)].turns
-    }
 }
 
 impl SnakesBoard {
     #[inline]
     pub(crate) fn cell_rule(&self, cell: usize) -> Option<CellRule> {
         *self.cell_rules.by_cell.get(cell)?
+    }
+
+    /// For a cell that costs turns.
+    #[inline]
+    pub(crate) fn turns_missed(&self, cell: usize) -> u32 {
+        self.cell_rules.waits[self.cell_rules.first_wait(cell)].turns
     }
 }
 

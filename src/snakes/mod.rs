@@ -29,6 +29,8 @@ mod words;
 
 pub use board::SnakesBoard;
 pub use builder::{MAX_CELLS, SnakesBuilder};
+#[cfg(feature = "plot")]
+pub(crate) use cells::CellRule;
 pub use design::{
     JumpEffect, MAX_JUMPS_TIMES_CELLS, MAX_TUNING_BUDGET, Roll, Tuned, Tuner, WinnableBoards,
 };

@@ -163,7 +163,7 @@ impl SnakesBoard {
                 Then::RollAgain
             }
             Some(CellRule::RollAgain) => Then::RollAgain,
-            Some(CellRule::MissTurns) => Then::MissTurns(self.cell_rules.turns_missed(cell)),
+            Some(CellRule::MissTurns) => Then::MissTurns(self.turns_missed(cell)),
             _ => Then::EndTurn,
         };
         let streak = if then == Then::RollAgain { streak } else { 0 };

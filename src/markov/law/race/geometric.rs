@@ -48,7 +48,8 @@ impl Stride {
             turns: ROUNDS * players,
             first: Vec::new(),
             pmfs: Vec::new(),
-            growth: f64::INFINITY, next_try: WORTH_DROPPING.into(),
+            growth: f64::INFINITY,
+            next_try: WORTH_DROPPING.into(),
         }
     }
 

@@ -124,7 +124,12 @@ impl Law {
     }
 
     /// Solves for the `longest_mean` if it is needed, and not given.
-    fn add_step(&self, known: &mut Known, partial: &mut Partial, longest_mean: Option<Wide>) -> Option<RaceSums> {
+    fn add_step(
+        &self,
+        known: &mut Known,
+        partial: &mut Partial,
+        longest_mean: Option<Wide>,
+    ) -> Option<RaceSums> {
         let lap = partial.next_lap();
         let bounds = known.stepped.bounds(Time::Step(lap));
         let hazard = Hazard::of_step(&bounds);

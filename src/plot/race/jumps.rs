@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use svg::node::element::path::Data;
 use svg::node::element::{Circle, Ellipse, Group, Path};
 
-use super::draw::{CELL, DARK, PAPER, Point, Span, stroked, through, tidy};
+use crate::plot::draw::{CELL, DARK, PAPER, Point, Span, stroked, through, tidy};
 
 pub(super) const LADDER: &str = "#e0a23a";
 pub(super) const SNAKE: &str = "#d1425a";

@@ -1,34 +1,29 @@
-//! An arrow board with a shortest game.
+//! An arrow board with a shortest game as arcs.
 
 use std::collections::HashSet;
 use std::mem::take;
 
 use svg::Node;
+use svg::node::element::Group;
 use svg::node::element::path::Data;
-use svg::node::element::{Group, Path};
 
-use super::draw::{
-    CELL, DARK, ORANGE, PAPER, Point, Span, WIDTH, check_cells, counted, fit_board, label,
-    rectangle, stroked, through, tidy, tile,
-};
-use super::legend::Legend;
-use super::{Picture, PlotError};
+use super::grid::{Cell, PALE, VISITED, arrows, centre, ground, length_in_words, shifted, title};
 use crate::arrow::{Between, Board, Geometry};
+use crate::plot::draw::{
+    CELL, DARK, GOAL, ORANGE, START, Span, WIDTH, check_cells, fit_board, label, stroked, through,
+    tidy,
+};
+use crate::plot::legend::Legend;
+use crate::plot::{Picture, PlotError};
 
-/// The largest size at which the moves' numbers, and the lines between cells, can still be seen.
+/// The largest size at which the moves' numbers can still be read.
 const LARGEST_NUMBERED: usize = 25;
-const LARGEST_RULED: usize = 101;
 
-const START: &str = "#b5dcf7";
-const GOAL: &str = "#a9e0b0";
-const VISITED: &str = "#fdd9ae";
 const REACHED: &str = "#6f7885";
-const UNREACHED: &str = "#ccd0d6";
-
-type Cell = [usize; 2];
 
 /// Draws a board of two dimensions, plane or torus, with one of its shortest games if it has any.
-/// Arrows that play cannot reach are pale, and moves that run over an edge are dashed.
+/// Arrows that play cannot reach are pale, and moves that run over an edge are dashed. A long game is
+/// easier to follow in an [`arrow_solution`](super::arrow_solution).
 ///
 /// ```
 /// use boardmath::{plot::arrow_board, prelude::*};
@@ -39,7 +34,7 @@ type Cell = [usize; 2];
 /// ```
 ///
 /// # Errors
-/// If the board is past [`MAX_PICTURED_CELLS`](super::MAX_PICTURED_CELLS).
+/// If the board is past [`MAX_PICTURED_CELLS`](crate::plot::MAX_PICTURED_CELLS).
 pub fn arrow_board<B>(board: &B) -> Result<Picture, PlotError>
 where
     B: Board<Geometry: Geometry<Cell = Cell>>,
@@ -54,21 +49,15 @@ where
     let (reached, unreached): (Vec<Cell>, Vec<Cell>) =
         others.partition(|&cell| distances.get(cell).is_some());
 
-    let side = CELL * size as f64;
-    let mut drawing = Group::new().add(rectangle((0.0, 0.0), side, side, PAPER));
-    let marked = game.iter().map(|&cell| (cell, VISITED));
-    for (cell, fill) in marked.chain([(shape.start(), START), (shape.goal(), GOAL)]) {
-        drawing.append(tile(centre(cell), fill));
-    }
-    drawing.append(rules(size));
-    for (cells, colour) in [(&unreached, UNREACHED), (&reached, REACHED), (&game, DARK)] {
+    let mut drawing = ground(board, &game);
+    for (cells, colour) in [(&unreached, PALE), (&reached, REACHED), (&game, DARK)] {
         drawing.append(arrows(board, cells, colour));
     }
     drawing.append(route(board, &game));
     if size <= LARGEST_NUMBERED {
         drawing.append(move_numbers(&game, size));
     }
-    let (drawing, extent) = fit_board(drawing, size, size);
+    let (drawing, extent) = fit_board(drawing, [size; 2], WIDTH);
 
     let mut legend = Legend::below(extent);
     legend.swatch(START, "start");
@@ -81,56 +70,8 @@ where
     }
     let (legend, extent) = legend.finish();
 
-    let kind = match [0, 1].map(B::Geometry::wraps) {
-        [false, false] => "An arrow board",
-        [true, true] => "A torus board",
-        _ => "A cylinder board",
-    };
-    let subtitle = match game.len() {
-        0 => "No game reaches the goal".to_owned(),
-        cells => format!("The shortest game takes {}", counted(cells - 1, "move")),
-    };
     let body = Group::new().add(drawing).add(legend);
-    Ok(Picture::new(format!("{kind} of size {size}"), subtitle, &body, extent))
-}
-
-fn centre([row, column]: Cell) -> Point {
-    (CELL * (column as f64 + 0.5), CELL * (row as f64 + 0.5))
-}
-
-/// The point `cells` steps of a direction away.
-fn shifted((x, y): Point, [rows, columns]: [i8; 2], cells: f64) -> Point {
-    (x + cells * CELL * f64::from(columns), y + cells * CELL * f64::from(rows))
-}
-
-fn rules(size: usize) -> Path {
-    let side = CELL * size as f64;
-    let lines = (0..=size).step_by(if size <= LARGEST_RULED { 1 } else { size });
-    let data = lines.map(|line| CELL * line as f64).fold(Data::new(), |data, at| {
-        through(through(data, [(at, 0.0), (at, side)]), [(0.0, at), (side, at)])
-    });
-    stroked(data, "#b9c0c9", (side / 700.0).clamp(1.2, 5.0))
-}
-
-fn arrows<B: Board<Geometry: Geometry<Cell = Cell>>>(
-    board: &B,
-    cells: &[Cell],
-    colour: &str,
-) -> Path {
-    // Bolder where the cells are small.
-    let (reach, width) = if board.size() <= 15 { (19.0, 5.0) } else { (27.0, 9.0) };
-    let mut data = Data::new();
-    for &cell in cells {
-        let Some(arrow) = board.arrow(cell) else { continue };
-        let span = Span::new(centre(cell), shifted(centre(cell), arrow.steps(), 1.0));
-        let at = |along: f64, across: f64| {
-            let (x, y) = span.at(along * reach, across * reach);
-            (x.round(), y.round())
-        };
-        data = through(data, [at(-1.0, 0.0), at(1.0, 0.0)]);
-        data = through(data, [at(0.3, -0.6), at(1.0, 0.0), at(0.3, 0.6)]);
-    }
-    stroked(data, colour, width)
+    Ok(Picture::new(title::<B::Geometry>("board", size), length_in_words(&game), &body, extent))
 }
 
 /// The game as arcs. Each bows to its own left, so a move and its way back do not overlap. A move
