@@ -1,4 +1,4 @@
-use boardmath::plot::{PlotError, hitting_law, survey_estimates};
+use boardmath::plot::{Page, Paper, PlotError, hitting_law, survey_estimates};
 use boardmath::prelude::*;
 use boardmath::sampling::theory;
 
@@ -14,6 +14,32 @@ fn the_law_marks_the_mean_and_the_quantiles_on_its_axis() {
         [("5% by 13", 13.0), ("half by 32", 32.0), ("mean 39.2", 39.2), ("95% by 89", 89.0)]
     {
         assert!((step..step + 8.0).contains(&step_of(text)), "{text} at {}", step_of(text));
+    }
+}
+
+#[test]
+fn a_race_that_may_not_end_is_marked_with_the_figures_of_those_that_do() {
+    let board = SnakesBoard::classic().to_builder().die("2d6".parse().unwrap()).build().unwrap();
+    for (players, meeting) in [(1, Meeting::Share), (3, Meeting::Share), (2, Meeting::Swap)] {
+        let race = Race::with_meeting(&board, players, meeting).unwrap();
+        let rounds = race.rounds().given_end().unwrap();
+        let mut pictures =
+            vec![hitting_law(&race.rounds(), "rounds"), hitting_law(&rounds, "rounds")];
+        pictures.extend((players == 1).then(|| hitting_law(&board, "turns")));
+        for labels in pictures.into_iter().map(|picture| labels(&picture.unwrap())) {
+            find(&labels, &format!("half by {}", rounds.quantile(0.5).unwrap().unwrap()));
+            find(&labels, &format!("mean {:.1}", rounds.mean()));
+        }
+    }
+}
+
+#[test]
+fn a_law_in_continuous_time_is_drawn_as_a_density() {
+    let rates = TransitionMatrix::from_rates(2, [(0, 1, 0.5)]).unwrap();
+    let labels = labels(&hitting_law(&rates.walk(0, [1]).unwrap(), "hours").unwrap());
+    // The median is 2 ln 2, and 95% have ended by 2 ln 20.
+    for text in ["density", "mean 2.00", "half by 1.39", "95% by 5.99"] {
+        find(&labels, text);
     }
 }
 
@@ -38,8 +64,10 @@ fn extreme_laws_are_drawn() {
 fn text_stays_text() {
     let hostile = "<script>alert('&')</script>]]>";
     let picture = hitting_law(&SnakesBoard::classic(), &format!("{hostile}\0")).unwrap();
-    let labels = labels(&picture.with_title(&format!("{hostile}\u{1b}")));
-    assert_eq!(labels.iter().filter(|label| label.text == hostile).count(), 2);
+    let text = format!("{hostile}\u{1b}");
+    let page =
+        Page::new(Paper::A4, &[picture.with_title(&text).with_note(&text)]).with_title(&text);
+    assert_eq!(labels(&page).iter().filter(|label| label.text == hostile).count(), 4);
 }
 
 #[test]

@@ -2,4 +2,5 @@
 
 mod boards;
 mod charts;
+mod pages;
 mod support;

@@ -1,5 +1,3 @@
-use boardmath::plot::Picture;
-
 /// A piece of text in a picture, and where it stands in its own coordinates.
 #[derive(Debug)]
 pub struct Label {
@@ -9,7 +7,7 @@ pub struct Label {
 }
 
 /// A picture's text, after checking that it is XML whose numbers are all finite.
-pub fn labels(picture: &Picture) -> Vec<Label> {
+pub fn labels(picture: &impl ToString) -> Vec<Label> {
     let svg = picture.to_string();
     let document = roxmltree::Document::parse(&svg).unwrap();
     for attribute in document.descendants().flat_map(|node| node.attributes()) {

@@ -21,7 +21,7 @@ fn errors_name_the_cell_and_the_cause() {
         (SnakesBoard::builder(0, Overshoot::Win), NoCells),
         (ten().start(10), BadStart { start: 10, cells: 10 }),
         (ten().jumps([(0, 3)]), JumpOffBoard { from: 0, to: 3, cells: 10 }),
-        (ten().jumps([(3, 0)]), JumpOffBoard { from: 3, to: 0, cells: 10 }),
+        (ten().start(1).jumps([(3, 0)]), JumpOffBoard { from: 3, to: 0, cells: 10 }),
         (ten().jumps([(3, usize::MAX)]), JumpOffBoard { from: 3, to: usize::MAX, cells: 10 }),
         (ten().jumps([(10, 3)]), JumpFromGoal { cell: 10 }),
         (ten().jumps([(3, 3)]), JumpToItself { cell: 3 }),
@@ -81,7 +81,7 @@ fn bad_dice_are_refused() {
     }
     assert_eq!(Die::new([(1, f64::MAX), (2, f64::MAX)]), Err(WeightsOutOfRange));
     assert_eq!(Die::sum(repeat(Die::default())), Err(WeightsOutOfRange));
-    for text in ["", "d", "2d", "d6+1", "two dice", "-1d6"] {
+    for text in ["", "d", "2d", "d6-d4", "two dice", "-1d6"] {
         assert_eq!(text.parse::<Die>(), Err(BadDiceNotation { found: text.into() }));
     }
 }

@@ -1,15 +1,11 @@
-//! The designer's questions and searches.
+//! The designer's questions, and random boards.
 
 use std::collections::BTreeMap;
 
 use boardmath::prelude::*;
-use boardmath::snakes::{SnakesError, ThirdInARow, Tuner, WinnableBoards};
+use boardmath::snakes::{SnakesError, ThirdInARow, WinnableBoards};
 
-use crate::{assert_close, model, snake_pit};
-
-fn blank(cells: usize) -> SnakesBoard {
-    SnakesBoard::builder(cells, Overshoot::Stay).build().unwrap()
-}
+use crate::{assert_close, blank, model, snake_pit};
 
 #[test]
 fn jump_effects_and_visits_match_the_model() {
@@ -79,14 +75,92 @@ fn traps_and_shortest_games_match_the_model() {
         let shortest = HittingLaw::new(&board).unwrap().shortest();
         let game = board.shortest_game().unwrap_or_default();
         assert_eq!(game.last().map(|roll| roll.turn as u64), shortest, "{board:?}");
-        let (mut spot, mut turn) = ((board.start(), 0), 1);
+        // A roll's pips do not say whether it was a double.
+        let mut possible = vec![((board.start(), 0), 1)];
         for roll in &game {
-            let played = model::play(&board, spot, roll.face);
-            assert_eq!((roll.turn, roll.from, roll.to), (turn, spot.0, played.to.0));
-            (spot, turn) = (played.to, turn + played.turns);
+            let mut next = Vec::new();
+            for (spot, turn) in possible
+                .into_iter()
+                .filter(|(spot, turn)| (spot.0, *turn) == (roll.from, roll.turn))
+            {
+                let thrown =
+                    model::rolls(&board).into_iter().filter(|(thrown, _)| thrown.0 == roll.face);
+                let played = thrown.map(|(thrown, _)| model::play(&board, spot, thrown));
+                next.extend(
+                    played
+                        .filter(|played| played.to.0 == roll.to)
+                        .map(|played| (played.to, turn + played.turns)),
+                );
+            }
+            possible = next;
         }
-        assert_eq!(spot.0 == board.cells(), shortest.is_some());
+        let wins = possible.iter().any(|(spot, _)| spot.0 == board.cells());
+        assert_eq!(wins, shortest.is_some(), "{game:?} on {board:?}");
     }
+}
+
+/// A game whose steps are rolls. The state is a spot, and whether the last roll landed on `watched`.
+fn rolls_of(board: &SnakesBoard, watched: usize) -> LabelledChain<(model::Spot, bool)> {
+    let roll = |&(spot, _): &(model::Spot, bool)| {
+        let rolls = model::rolls(board).into_iter().filter(move |_| spot.0 != board.cells());
+        rolls.map(move |(roll, weight)| {
+            let played = model::play(board, spot, roll);
+            ((played.to, played.landings.contains(&watched)), weight)
+        })
+    };
+    LabelledChain::explore(((board.start(), 0), false), 1_000, roll).unwrap()
+}
+
+#[test]
+fn destinations_and_landing_chances_match_the_model() {
+    for board in model::random_boards(150, 11) {
+        for cell in 0..=board.cells() {
+            let chain = rolls_of(&board, cell);
+            let game = chain.walk_until(&((board.start(), 0), false), |state| state.1).unwrap();
+            let expected = hitting_probability(&game).unwrap();
+            assert_close(board.landing_chance(cell).unwrap(), expected, (cell, &board));
+            for (roll, _) in model::rolls(&board).into_iter().filter(|_| cell < board.cells()) {
+                let expected = model::play_if(&board, (cell, 0), roll, true).to.0;
+                assert_eq!(board.destination(cell, roll.0), expected, "{cell} {roll:?} {board:?}");
+            }
+        }
+        assert!(board.landing_chance(board.cells() + 1).is_err());
+    }
+}
+
+#[test]
+fn effects_among_the_games_that_end_are_those_of_solving_afresh() {
+    let two_dice = SnakesBoard::classic().to_builder().die("2d6".parse().unwrap()).build().unwrap();
+    let mut with_traps = 0;
+    for board in model::random_boards(300, 12).chain([two_dice]) {
+        let Ok(mean) = Analysis::new(&board).unwrap().mean_given_hit() else {
+            assert!(board.jump_effects_given_end().is_err());
+            continue;
+        };
+        let effects = board.jump_effects_given_end().unwrap();
+        for (effect, unconditional) in effects.iter().zip(board.jump_effects().unwrap()) {
+            let Ok(without) = board.without_jump(effect.from) else { continue };
+            let analysis = Analysis::new(&without).unwrap();
+            let expected = analysis.mean_given_hit().unwrap_or(f64::INFINITY);
+            assert_close(effect.mean_without, expected, (effect, &board));
+            assert_close(mean + effect.change, expected, (effect, &board));
+            let ends = analysis.hitting_probability().unwrap();
+            assert_close(effect.end_chance_without, ends, (effect, &board));
+            assert_close(unconditional.end_chance_without, ends, (effect, &board));
+            assert_eq!(without.with_jump(effect.from, effect.to).as_ref(), Ok(&board));
+            if board.trap_cells().unwrap().is_empty() {
+                assert_close(effect.uses, unconditional.uses, (effect, &board));
+            } else {
+                with_traps += 1;
+            }
+        }
+    }
+    assert!(with_traps > 40, "{with_traps}");
+
+    // Of the first rolls that can win, 1 and 3, one takes the ladder. A 2 falls into the trap.
+    let board = SnakesBoard::builder(3, Overshoot::Win).die(Die::fair(3).unwrap()).jumps([(1, 3)]);
+    let effects = board.hold_until_relieved([2]).build().unwrap().jump_effects_given_end().unwrap();
+    assert_close(effects[0].uses, 0.5, &effects);
 }
 
 #[test]
@@ -127,57 +201,4 @@ fn impossible_random_boards_are_refused() {
     let one_by_one = blank(10).to_builder().die(Die::fair(1).unwrap()).build().unwrap();
     let hopeless = WinnableBoards::new(&one_by_one, 0, 1);
     assert!(matches!(hopeless, Err(SnakesError::NoWinnableBoard { .. })));
-}
-
-#[test]
-fn the_tuner_reaches_feasible_means() {
-    let classic = SnakesBoard::classic();
-    for (seed, mean) in [8.0, 20.0, 39.0, 75.0, 300.0].into_iter().enumerate() {
-        let tuner = Tuner::new(&classic, mean).keep([1, 87]);
-        let tuned = tuner.search(seed as u64).unwrap();
-        assert_close(tuned.mean, hitting_time(&tuned.board).unwrap(), mean);
-        assert!((tuned.mean - mean).abs() <= 0.1);
-        let jumps = tuned.board.jumps();
-        assert!(jumps.contains(&(1, 38)) && jumps.contains(&(87, 24)));
-        assert_eq!(tuned.board.rules_in_words(), classic.rules_in_words());
-        assert_eq!(tuner.search(seed as u64).unwrap(), tuned);
-    }
-}
-
-#[test]
-fn the_tuner_meets_a_mean_and_a_spread_for_several_players() {
-    let base = blank(60).to_builder().roll_again_on([6]).build().unwrap();
-    let tuned = Tuner::new(&base, 12.0).spread(5.0).players(3).add_jumps(5, 5).search(9).unwrap();
-    let race = Race::new(&tuned.board, 3).unwrap();
-    assert!((race.rounds().mean() - 12.0).abs() <= 0.1);
-    assert!((race.rounds().variance().sqrt() - 5.0).abs() <= 0.1);
-}
-
-#[test]
-fn the_tuner_mends_a_board_with_a_trap() {
-    let board = SnakesBoard::classic().to_builder().die("2d6".parse().unwrap()).build().unwrap();
-    let tuned = Tuner::new(&board, 40.0).search(0).unwrap();
-    assert!((hitting_time(&tuned.board).unwrap() - 40.0).abs() <= 0.1);
-}
-
-#[test]
-fn a_missed_target_comes_with_the_closest_board() {
-    let classic = SnakesBoard::classic();
-    let missed = Tuner::new(&classic, 0.5).budget(200).search(0);
-    let Err(SnakesError::TargetMissed { closest }) = missed else { panic!("{missed:?}") };
-    assert!(closest.mean < 20.0 && closest.spread > 0.0);
-    assert!(Tuner::new(&blank(30), 50.0).search(0).is_err(), "there is no jump to move");
-}
-
-#[test]
-fn bad_searches_are_refused() {
-    let tuner = |mean| Tuner::new(&SnakesBoard::classic(), mean);
-    for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        for tuner in [tuner(bad), tuner(30.0).spread(bad), tuner(30.0).tolerance(bad)] {
-            assert!(matches!(tuner.search(0), Err(SnakesError::BadTarget { .. })));
-        }
-    }
-    assert_eq!(tuner(30.0).keep([2]).search(0), Err(SnakesError::NoJump { cell: 2 }));
-    assert_eq!(tuner(30.0).players(0).search(0), Err(SnakesError::NoPlayers));
-    assert!(matches!(tuner(30.0).budget(u64::MAX).search(0), Err(SnakesError::TooLarge { .. })));
 }

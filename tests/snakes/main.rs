@@ -2,12 +2,16 @@
 
 mod building;
 mod design;
+mod dice;
+mod meetings;
 mod model;
 mod races;
 mod reference;
 mod rules;
 #[cfg(feature = "serde")]
 mod saving;
+mod simulation;
+mod tuner;
 
 use boardmath::prelude::*;
 
@@ -17,6 +21,10 @@ fn assert_close(found: f64, expected: f64, what: impl std::fmt::Debug) {
     let is_close =
         expected.is_finite() && (found - expected).abs() <= 1e-9 * expected.abs() + 1e-300;
     assert!(found == expected || is_close, "found {found:e}, expected {expected:e}: {what:?}");
+}
+
+fn blank(cells: usize) -> SnakesBoard {
+    SnakesBoard::builder(cells, Overshoot::Stay).build().unwrap()
 }
 
 /// Three cells in four, past the first few, lead back to cell 1.

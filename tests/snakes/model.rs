@@ -11,31 +11,43 @@ use dashu_ratio::RBig;
 /// A cell, and the roll-again faces that came just before.
 pub type Spot = (usize, usize);
 
+/// The pips of a roll, and whether it is a double that gives another.
+pub type Thrown = (usize, bool);
+
 pub struct Played {
     pub to: Spot,
     /// How many turns pass before the next roll.
     pub turns: usize,
     pub jumps_taken: Vec<usize>,
+    /// Every cell on which the player came down, if only for a moment.
+    pub landings: Vec<usize>,
 }
 
-pub fn play(board: &SnakesBoard, (mut cell, streak): Spot, face: usize) -> Played {
-    let goal = board.cells();
-    let lucky = board.roll_again_on().contains(&face);
-    let mut jumps_taken = Vec::new();
-    match board.third_in_a_row() {
-        ThirdInARow::EndTurn if lucky && streak == 2 => {
-            return Played { to: (cell, 0), turns: 1, jumps_taken };
-        }
-        ThirdInARow::BackToStart if lucky && streak == 2 => {
-            return Played { to: (board.start(), 0), turns: 1, jumps_taken };
-        }
-        _ => {}
+/// Each roll with its weight. Only the dice 2d3 have their doubles told apart.
+pub fn rolls(board: &SnakesBoard) -> Vec<(Thrown, f64)> {
+    if board.roll_again_on_doubles() {
+        assert_eq!(board.die(), &"2d3".parse().unwrap());
+        (1..=3).flat_map(|a| (1..=3).map(move |b| ((a + b, a == b), 1.0))).collect()
+    } else {
+        board.die().faces().map(|(face, weight)| ((face, false), weight)).collect()
     }
-    let may_enter = board.enter_on().is_empty() || board.enter_on().contains(&face);
-    let fits = cell + face <= goal || board.overshoot() != Overshoot::Stay;
-    let moves = face > 0 && fits && (cell != board.start() || may_enter);
-    if moves {
-        let mut backwards = false;
+}
+
+/// A roll of a player who is alone on the board.
+pub fn play(board: &SnakesBoard, spot: Spot, roll: Thrown) -> Played {
+    if board.hold_until_relieved().contains(&spot.0) {
+        return Played { to: (spot.0, 0), turns: 1, jumps_taken: vec![], landings: vec![] };
+    }
+    play_if(board, spot, roll, true)
+}
+
+/// The cells on which a move stops as it is counted out, one cell at a time.
+fn count_out(board: &SnakesBoard, mut cell: usize, face: usize) -> Vec<usize> {
+    let (goal, mut backwards, mut stops) = (board.cells(), false, Vec::new());
+    while stops.is_empty() || board.repeat_move_cells().contains(&cell) {
+        if cell + face > goal && board.overshoot() == Overshoot::Stay {
+            break;
+        }
         for _ in 0..face {
             backwards |= cell == goal;
             if !backwards {
@@ -43,19 +55,52 @@ pub fn play(board: &SnakesBoard, (mut cell, streak): Spot, face: usize) -> Playe
             } else if board.overshoot() == Overshoot::Bounce {
                 cell -= 1;
             }
+            if cell == 0 {
+                stops.push(board.start());
+                return stops;
+            }
         }
+        stops.push(cell);
+    }
+    stops
+}
+
+/// A roll of a player who waits for no other, and who stays put unless the move `is_allowed`.
+pub fn play_if(board: &SnakesBoard, spot: Spot, roll: Thrown, is_allowed: bool) -> Played {
+    let ((mut cell, streak), (face, is_double)) = (spot, roll);
+    let lucky = is_double || board.roll_again_on().contains(&face);
+    let (mut jumps_taken, mut landings) = (Vec::new(), Vec::new());
+    if lucky && streak == 2 {
+        let is_sent_back = board.third_in_a_row() == ThirdInARow::BackToStart;
+        let to = (if is_sent_back { board.start() } else { cell }, 0);
+        return Played { to, turns: 1, jumps_taken, landings };
+    }
+    let holds = |cell| board.hold_until_roll().iter().any(|entry| entry.0 == cell);
+    let may_leave = !holds(cell) || board.hold_until_roll().contains(&(cell, face));
+    let may_enter = board.enter_on().is_empty() || board.enter_on().contains(&face);
+    if is_allowed && face > 0 && may_leave && (cell != board.start() || may_enter) {
+        landings = count_out(board, cell, face);
+    }
+    let moves = !landings.is_empty();
+    if let Some(&last) = landings.last() {
+        cell = last;
         while let Some(&(from, to)) = board.jumps().iter().find(|jump| jump.0 == cell) {
             jumps_taken.push(from);
+            landings.push(to);
             cell = to;
             if board.chained_jumps() != Some(ChainedJumps::Follow) {
                 break;
             }
         }
     }
-    let (streak, turns) = if cell == goal {
+    let (streak, turns) = if cell == board.cells() {
         (0, 1)
     } else if moves && board.miss_turn_cells().contains(&cell) {
         (0, 2)
+    } else if moves && let Some(entry) = board.miss_turns().iter().find(|entry| entry.0 == cell) {
+        (0, 1 + entry.1)
+    } else if moves && (holds(cell) || board.hold_until_relieved().contains(&cell)) {
+        (0, 1)
     } else if lucky {
         (if board.third_in_a_row() == ThirdInARow::Play { 0 } else { streak + 1 }, 0)
     } else if moves && board.roll_again_cells().contains(&cell) {
@@ -63,7 +108,7 @@ pub fn play(board: &SnakesBoard, (mut cell, streak): Spot, face: usize) -> Playe
     } else {
         (0, 1)
     };
-    Played { to: (cell, streak), turns, jumps_taken }
+    Played { to: (cell, streak), turns, jumps_taken, landings }
 }
 
 /// The spots that play can reach from `from`, the goal included.
@@ -71,8 +116,8 @@ pub fn reachable(board: &SnakesBoard, from: Spot) -> Vec<Spot> {
     let mut spots = vec![from];
     let mut next = 0;
     while let Some(&spot) = spots.get(next) {
-        for (face, _) in board.die().faces().filter(|_| spot.0 != board.cells()) {
-            let to = play(board, spot, face).to;
+        for (roll, _) in rolls(board).into_iter().filter(|_| spot.0 != board.cells()) {
+            let to = play(board, spot, roll).to;
             if !spots.contains(&to) {
                 spots.push(to);
             }
@@ -98,8 +143,8 @@ pub fn exact_total(board: &SnakesBoard, reward: impl Fn(Spot, &Played) -> usize)
     let size = spots.len();
     let mut rows = vec![vec![RBig::ZERO; size + 1]; size];
     for (index, &spot) in spots.iter().enumerate() {
-        for (face, weight) in board.die().faces() {
-            let (played, weight) = (play(board, spot, face), RBig::from(weight as u64));
+        for (roll, weight) in rolls(board) {
+            let (played, weight) = (play(board, spot, roll), RBig::from(weight as u64));
             rows[index][index] += &weight;
             if let Some(next) = spots.iter().position(|&other| other == played.to) {
                 rows[index][next] -= &weight;
@@ -131,14 +176,14 @@ pub fn mean(board: &SnakesBoard) -> f64 {
 /// The chance of winning in each of the turns `0..=last`.
 pub fn pmf(board: &SnakesBoard, last: usize) -> Vec<f64> {
     let mut pmf = vec![0.0; last + 1];
-    let mut about_to_roll = vec![BTreeMap::new(); last + 3];
+    let mut about_to_roll = vec![BTreeMap::new(); last + 5];
+    let total: f64 = rolls(board).iter().map(|roll| roll.1).sum();
     about_to_roll[1].insert((board.start(), 0), 1.0);
     for turn in 1..=last {
         while !about_to_roll[turn].is_empty() {
             for (spot, chance) in std::mem::take(&mut about_to_roll[turn]) {
-                for (face, _) in board.die().faces() {
-                    let played = play(board, spot, face);
-                    let chance = chance * board.die().probability(face);
+                for (roll, weight) in rolls(board) {
+                    let (played, chance) = (play(board, spot, roll), chance * weight / total);
                     if played.to.0 == board.cells() {
                         pmf[turn] += chance;
                     } else if chance > 1e-60 {
@@ -173,27 +218,41 @@ fn random_board(rng: &mut Xoshiro256PlusPlus) -> Option<SnakesBoard> {
         allowed.filter(|_| is_used && rng.random_bool(share)).collect()
     };
     let (enter_on, roll_again_on) = (some_of(&faces, 0.4, &[]), some_of(&faces, 0.3, &[]));
-    let miss_turn = some_of(&all_cells, 0.2, &[]);
-    let roll_again = some_of(&all_cells, 0.25, &miss_turn);
-    let is_plain = |cell: &usize| !miss_turn.contains(cell) && !roll_again.contains(cell);
+    // Each cell has one rule at most.
+    let mut taken = Vec::new();
+    let [miss_turn, roll_again, repeat, miss_turns, held, relieved] =
+        [0.2, 0.25, 0.25, 0.1, 0.1, 0.03].map(|share| {
+            let cells = some_of(&all_cells, share, &taken);
+            taken.extend(&cells);
+            cells
+        });
+    let start = rng.random_range(0..3);
     let mut jumps = Vec::new();
-    for from in all_cells.into_iter().filter(is_plain) {
-        let to = rng.random_range(1..=cells);
-        jumps.extend((to != from && rng.random_bool(0.25)).then_some((from, to)));
+    for from in all_cells.into_iter().filter(|cell| !taken.contains(cell)) {
+        let to = rng.random_range(start.min(1)..=cells);
+        jumps.extend((to != from && rng.random_bool(0.3)).then_some((from, to)));
     }
+    let on_doubles = die == "2d3".parse().ok()? && rng.random_bool(0.5);
     let penalties = [ThirdInARow::Play, ThirdInARow::EndTurn, ThirdInARow::BackToStart];
-    let penalty = penalties[if roll_again_on.is_empty() { 0 } else { rng.random_range(0..3) }];
+    let has_penalty = on_doubles || !roll_again_on.is_empty();
+    let penalty = penalties[if has_penalty { rng.random_range(0..3) } else { 0 }];
     let overshoot = [Overshoot::Win, Overshoot::Stay, Overshoot::Bounce][rng.random_range(0..3)];
+    let held = held.into_iter().flat_map(|cell| [cell; 2]);
     SnakesBoard::builder(cells, overshoot)
-        .start(rng.random_range(0..3))
+        .start(start)
         .die(die)
         .jumps(jumps)
         .chained_jumps([ChainedJumps::Follow, ChainedJumps::Stop][rng.random_range(0..2)])
         .enter_on(enter_on)
         .roll_again_on(roll_again_on)
+        .roll_again_on_doubles(on_doubles)
         .third_in_a_row(penalty)
         .roll_again_cells(roll_again)
+        .repeat_move_cells(repeat)
         .miss_turn_cells(miss_turn)
+        .miss_turns(miss_turns.into_iter().map(|cell| (cell, rng.random_range(1..4))))
+        .hold_until_roll(held.map(|cell| (cell, faces[rng.random_range(0..faces.len())])))
+        .hold_until_relieved(relieved)
         .build()
         .ok()
 }

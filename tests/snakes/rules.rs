@@ -225,6 +225,28 @@ fn every_rule_is_put_into_words() {
     ];
     assert_eq!(board.rules_in_words(), expected);
 
+    let board = SnakesBoard::builder(30, Overshoot::Bounce)
+        .die("2d6-1".parse().unwrap())
+        .jumps([(28, 0)])
+        .roll_again_on_doubles(true)
+        .repeat_move_cells([5, 9])
+        .miss_turns([(12, 3)])
+        .hold_until_roll([(15, 7), (15, 11)])
+        .hold_until_relieved([20])
+        .build()
+        .unwrap();
+    let expected = [
+        "They roll 2 fair 6-sided dice and add them, less 1.",
+        "Cell 30 must be reached exactly: a roll past it bounces back.",
+        "Landing on cell 28 leads back to the start.",
+        "A double gives another roll in the same turn.",
+        "Counting to cell 5 or 9 repeats the move, backward after a bounce.",
+        "Arriving on cell 12 ends the turn and costs the next 3.",
+        "Arriving on cell 15 ends the turn, and only a roll of 7 or 11 moves on.",
+        "Arriving on cell 20 holds the player until another arrives there, who is held instead.",
+    ];
+    assert_eq!(board.rules_in_words()[2..], expected);
+
     let loaded = Die::new([(0, 1.0), (4, 2.5)]).unwrap();
     let board = SnakesBoard::builder(9, Overshoot::Win).die(loaded).build().unwrap();
     assert_eq!(

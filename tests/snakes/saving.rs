@@ -46,12 +46,35 @@ fn the_first_version_of_the_format_stays_readable() {
 }
 
 #[test]
+fn each_family_rule_has_its_key() {
+    let saved = json!({
+        "version": 1, "cells": 20, "overshoot": "win", "start": 0, "die": "2d3-1",
+        "jumps": [[18, 0]], "roll_again_on_doubles": true, "repeat_move_cells": [4],
+        "miss_turns": [[7, 2]], "hold_until_roll": [[9, 1], [9, 5]], "hold_until_relieved": [12],
+    });
+    let board = SnakesBoard::builder(20, Overshoot::Win)
+        .die("2d3-1".parse().unwrap())
+        .jumps([(18, 0)])
+        .roll_again_on_doubles(true)
+        .repeat_move_cells([4])
+        .miss_turns([(7, 2)])
+        .hold_until_roll([(9, 1), (9, 5)])
+        .hold_until_relieved([12])
+        .build()
+        .unwrap();
+    assert_eq!(serde_json::to_value(&board).unwrap(), saved);
+    assert_eq!(read(saved), Ok(board));
+}
+
+#[test]
 fn short_forms_mean_the_same() {
     let weighted = json!({"faces": [1, 2], "weights": [2, 1.0]});
     for (short, long) in [
         (json!({}), json!({"version": 1, "start": 0, "die": "d6", "jumps": []})),
         (json!({"die": 3}), json!({"die": [1, 2, 3]})),
         (json!({"die": [1, 1, 2]}), json!({"die": weighted})),
+        (json!({"miss_turns": {"7": 2}}), json!({"miss_turns": [[7, 2]]})),
+        (json!({"hold_until_roll": {"9": [1, 5]}}), json!({"hold_until_roll": [[9, 1], [9, 5]]})),
         (json!({"enter_on": 6}), json!({"enter_on": [6]})),
         (json!({"overshoot": "Stay"}), json!({"overshoot": "stay"})),
         (json!({"jumps": [[2, 5]]}), json!({"jumps": [{"from": 2, "to": 5}]})),
