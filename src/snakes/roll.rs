@@ -9,7 +9,7 @@ use super::{Overshoot, SnakesBoard, SnakesBuilder, SnakesError, ThirdInARow};
 pub const MAX_ROLLS_PER_TURN: usize = 100;
 
 /// The run of roll-again faces that a penalty cuts short.
-const PENALISED_RUN: usize = 3;
+pub(super) const PENALISED_RUN: usize = 3;
 
 /// One way in which a roll can come up. A total has two if only its doubles roll again.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! The board as a chain whose step is a turn.
 
 use super::cells::CellRules;
-use super::roll::{Face, Outcome, Position, Then};
+use super::roll::{Face, Outcome, PENALISED_RUN, Position, Then};
 use super::{SnakesBoard, SnakesBuilder, ThirdInARow};
 use crate::markov::{Chain, Duration, Game, whole_step};
 
@@ -11,8 +11,11 @@ pub(super) enum Turns {
     /// As a window of the landing table, which begins at this lowest roll. There are no house rules,
     /// and the die has consecutive faces.
     Window(usize),
-    /// As a list. A turn has one roll, or a penalty keeps it short and its weights whole numbers.
+    /// As a list, since a turn has one roll.
     Listed,
+    /// Only the face with this index rolls again, and a penalty keeps its run short. So a turn is a run
+    /// of that face and then one other, and its weights are whole numbers.
+    ShortRun(usize),
     RollByRoll,
 }
 
@@ -22,14 +25,15 @@ impl Turns {
         let is_short = rules.third_in_a_row != ThirdInARow::Play
             && rules.roll_again_cells.is_empty()
             && faces.iter().filter(|face| face.rolls_again).count() == 1
-            && faces.len() <= 100
+            && (2..=100).contains(&faces.len())
             && faces.iter().all(is_small_whole);
         let is_plain =
             !rules.can_roll_again() && rules.enter_on.is_empty() && cell_rules.is_empty();
-        match rules.die.start_of_run() {
-            Some(lowest) if is_plain => Self::Window(lowest),
-            _ if is_short || !rules.can_roll_again() => Self::Listed,
-            _ => Self::RollByRoll,
+        match (rules.die.start_of_run(), faces.iter().position(|face| face.rolls_again)) {
+            (Some(lowest), _) if is_plain => Self::Window(lowest),
+            (_, Some(lucky)) if is_short => Self::ShortRun(lucky),
+            _ if rules.can_roll_again() => Self::RollByRoll,
+            _ => Self::Listed,
         }
     }
 }
@@ -53,7 +57,7 @@ impl Chain for SnakesBoard {
     }
 
     fn detail(&self) -> Option<impl Chain> {
-        (self.turns == Turns::RollByRoll).then(|| RollByRoll::new(self))
+        self.can_roll_again().then(|| RollByRoll::new(self))
     }
 
     fn has_rounded_weights(&self) -> bool {
@@ -106,30 +110,50 @@ impl SnakesBoard {
             let rolls = RollByRoll::new(self);
             let ends = whole_step(&rolls, rolls.place(state), usize::MAX).unwrap_or_default();
             ends.into_iter().map(|(place, weight)| (rolls.own_state(place), weight)).collect()
+        } else if let Turns::ShortRun(lucky) = self.turns {
+            let mut ends = Vec::with_capacity(self.streaks() * self.faces.len());
+            for (end, weight) in self.runs(state, self.faces[lucky]) {
+                match end {
+                    RunEnd::TurnEnds(state) => {
+                        ends.push((state, weight * self.faces[lucky].weight))
+                    }
+                    RunEnd::OtherFace(cell) => {
+                        ends.extend(self.last_rolls(cell).map(|(to, face)| (to, weight * face)));
+                    }
+                }
+            }
+            ends
         } else {
-            self.list_short_turn(state)
+            let ends = self.outcomes(Position::on(state));
+            ends.map(|(outcome, weight)| (self.state_after(outcome), weight)).collect()
         }
     }
 
-    /// The ways in which a turn can end, if at most one face rolls again.
+    /// The state and the weight for each face that does not roll again, if no cell does either.
     #[inline]
-    fn list_short_turn(&self, cell: usize) -> Vec<(usize, f64)> {
-        let mut ends = Vec::with_capacity(self.streaks() * self.faces.len());
-        let mut next = Some((Position::on(cell), 1.0));
-        while let Some((at, weight)) = next.take() {
-            // A turn that ends early weighs as much as all the rolls that it does not make.
-            let unrolled = (at.streak + 1..self.streaks())
-                .fold(weight, |weight, _| weight * self.total_weight);
-            for &face in &self.faces {
-                match self.play(at, face) {
-                    Outcome { then: Then::RollAgain, to, .. } => {
-                        next = Some((to, weight * face.weight))
-                    }
-                    last => ends.push((self.state_after(last), unrolled * face.weight)),
-                }
+    fn last_rolls(&self, cell: usize) -> impl Iterator<Item = (usize, f64)> {
+        let faces = self.faces.iter().filter(|face| !face.rolls_again);
+        faces.map(move |&face| (self.state_after(self.play(Position::on(cell), face)), face.weight))
+    }
+
+    /// The ways in which a [short run](Turns::ShortRun) of the `lucky` face can end, each with its
+    /// weight before the last roll.
+    #[inline]
+    fn runs(&self, cell: usize, lucky: Face) -> impl Iterator<Item = (RunEnd, f64)> {
+        // A run that ends early weighs as much as all the rolls that it does not make.
+        let unrolled = self.total_weight.powi(self.streaks() as i32 - 1);
+        let (mut at, mut weight, mut ends) =
+            (Position::on(cell), unrolled, [None; PENALISED_RUN + 1]);
+        for streak in 0..PENALISED_RUN {
+            ends[streak] = Some((RunEnd::OtherFace(at.cell), weight));
+            let outcome = self.play(at, lucky);
+            if outcome.then != Then::RollAgain {
+                ends[streak + 1] = Some((RunEnd::TurnEnds(self.state_after(outcome)), weight));
+                break;
             }
+            (at, weight) = (outcome.to, weight / self.total_weight * lucky.weight);
         }
-        ends
+        ends.into_iter().flatten()
     }
 
     /// The state in which a roll leaves the player.
@@ -142,8 +166,18 @@ impl SnakesBoard {
     }
 }
 
+#[derive(Clone, Copy)]
+enum RunEnd {
+    /// Some other face comes up, on this cell.
+    OtherFace(usize),
+    /// The face itself ends the turn, in this state.
+    TurnEnds(usize),
+}
+
 /// The board's detail. Each cell has its own state, which takes the turn, and then an instant one for
 /// each position from which a player rolls there. So neighbours stay close, and elimination cheap.
+///
+/// A short run is played by the cell's own state. That leaves one instant state, for the last roll.
 struct RollByRoll<'a> {
     board: &'a SnakesBoard,
     /// A cell has `1 << shift` states.
@@ -152,7 +186,25 @@ struct RollByRoll<'a> {
 
 impl<'a> RollByRoll<'a> {
     fn new(board: &'a SnakesBoard) -> Self {
-        Self { board, shift: (board.streaks() + 1).ilog2() }
+        let instants = if matches!(board.turns, Turns::ShortRun(_)) { 1 } else { board.streaks() };
+        Self { board, shift: (instants + 1).ilog2() }
+    }
+
+    /// The moves of a state of a cell before the goal, if the `lucky` face has short runs.
+    fn list_short_run(&self, place: usize, lucky: Face) -> Vec<(usize, f64)> {
+        let (board, cell) = (self.board, place >> self.shift);
+        let mut moves = Vec::with_capacity(board.faces.len().max(PENALISED_RUN + 1));
+        if place == self.place(cell) {
+            moves.extend(board.runs(cell, lucky).map(|(end, weight)| match end {
+                RunEnd::OtherFace(cell) => {
+                    (self.place(cell) + 1, weight * (board.total_weight - lucky.weight))
+                }
+                RunEnd::TurnEnds(state) => (self.place(state), weight * lucky.weight),
+            }));
+        } else {
+            moves.extend(board.last_rolls(cell).map(|(to, weight)| (self.place(to), weight)));
+        }
+        moves
     }
 
     /// How many states the cells have. Those in which a turn is missed follow.
@@ -180,10 +232,16 @@ impl Chain for RollByRoll<'_> {
     #[inline]
     fn transitions(&self, place: usize) -> impl IntoIterator<Item = (usize, f64)> {
         let (board, cell) = (self.board, place >> self.shift);
-        let streak = (place - (cell << self.shift)).checked_sub(1).filter(|_| cell < board.cells());
+        let (listed, is_rolled) = match board.turns {
+            Turns::ShortRun(lucky) if cell < board.cells() => {
+                (self.list_short_run(place, board.faces[lucky]), false)
+            }
+            _ => (Vec::new(), cell < board.cells()),
+        };
+        let streak = (place - (cell << self.shift)).checked_sub(1).filter(|_| is_rolled);
         let only = match streak {
             Some(_) => None,
-            None if cell < board.cells() => Some(place + 1),
+            None if cell < board.cells() => is_rolled.then_some(place + 1),
             None if cell == board.cells() => (place > self.place(cell)).then(|| self.place(cell)),
             None => board.after_wait(self.own_state(place)).map(|next| self.place(next)),
         };
@@ -192,7 +250,7 @@ impl Chain for RollByRoll<'_> {
             Then::RollAgain => (self.place(outcome.to.cell) + 1 + outcome.to.streak, weight),
             _ => (self.place(board.state_after(outcome)), weight),
         });
-        rolls.chain(only.map(|to| (to, 1.0)))
+        rolls.chain(only.map(|to| (to, 1.0))).chain(listed)
     }
 
     #[inline]
