@@ -202,10 +202,10 @@ impl Partial {
         self.wins.iter().all(is_accurate).then_some(())?;
         let wins = self.wins.iter().map(|win| win.0.to_f64().min(1.0)).collect();
         let reach = longest_mean() * (self.walks as f64 / players as f64) + (round + 1.0).into();
-        let lengths = [1, players].map(|per_round| {
-            self.moments(per_round, open + self.sampling_error * players as f64, reach)
-        });
-        let [Some(rounds), Some(turns)] = lengths else {
+        let left_out = open + self.sampling_error * players as f64;
+        let moments = |per_round| self.moments(per_round, left_out, reach);
+        let Some((rounds, turns)) = moments(1).and_then(|rounds| Some((rounds, moments(players)?)))
+        else {
             let lengths = Err(MarkovError::HorizonTooFar { states: 0, reached: round as u64 });
             self.without_lengths = Some(RaceSums { wins, lengths });
             return None;
@@ -236,29 +236,35 @@ impl Partial {
             }
         };
         let length = |ends: &Ends| Wide::from(ends.round) * unit + seat(ends).0.into();
-        let expect = |value: &dyn Fn(&Ends) -> Wide| {
-            ends().map(|ends| ends.chance * value(ends)).sum::<Wide>() / total
-        };
-        let mean = expect(&length);
+        let mean = ends().map(|ends| ends.chance * length(ends)).sum::<Wide>() / total;
         // About the nearest whole number, the subtraction below loses at most one bit.
         let centre = Wide::from(mean.to_f64().round().min(f64::MAX));
-        let gap = |ends: &Ends| Wide::from(ends.round) * unit - centre + seat(ends).0.into();
-        let square = |ends: &Ends| gap(ends) * gap(ends) + seat(ends).1.into();
-        let variance = expect(&square) - expect(&gap) * expect(&gap);
+        let mut terms = Vec::with_capacity(self.ends.len());
+        let [mut relative, mut gap_errors, mut square_errors] = [Wide::ZERO; 3];
+        let [mut exposure, mut exposed_gaps] = [Wide::ZERO; 2];
+        for ends in ends() {
+            let gap = Wide::from(ends.round) * unit - centre + seat(ends).0.into();
+            let (of_gap, of_square) =
+                (ends.chance * gap, ends.chance * (gap * gap + seat(ends).1.into()));
+            terms.push([of_gap, of_square]);
+            relative += ends.chance * ends.relative_error;
+            gap_errors += of_gap.abs() * ends.relative_error;
+            square_errors += of_square * ends.relative_error;
+            if !self.stage_error.is_zero() {
+                exposure += ends.exposure;
+                exposed_gaps += ends.exposure * (gap.abs() * 2.0 + unit.into());
+            }
+        }
+        // Unlike the errors, these need compensated sums.
+        let [gap, square] =
+            [0, 1].map(|power| terms.iter().map(|term| term[power]).sum::<Wide>() / total);
+        let variance = square - gap * gap;
 
         let per_exposure = self.stage_error * (3 * self.wins.len()) as f64 * unit / total;
-        let exposed = |value: &dyn Fn(&Ends) -> Wide| {
-            ends().map(|ends| ends.exposure * value(ends)).sum::<Wide>() * per_exposure
-        };
         let left_out = open / total * reach * unit;
-        let relative = expect(&|ends| ends.relative_error.into());
-        let mean_error = expect(&|ends| gap(ends).abs() * ends.relative_error)
-            + relative
-            + exposed(&|_| Wide::ONE)
-            + left_out;
-        let variance_error = expect(&|ends| square(ends) * ends.relative_error) * 2.0
-            + variance * relative
-            + exposed(&|ends| gap(ends).abs() * 2.0 + unit.into())
+        let mean_error = (gap_errors + relative) / total + exposure * per_exposure + left_out;
+        let variance_error = (square_errors * 2.0 + variance * relative) / total
+            + exposed_gaps * per_exposure
             + left_out * reach * unit * 4.0;
         let is_accurate = |value: Wide, error: Wide| {
             error <= (value * 0.9 * PROMISED_ERROR).max(PROMISED_FLOOR.into())
