@@ -14,9 +14,10 @@ use std::time::Duration;
 
 use boardmath::markov::MarkovError;
 use boardmath::plot::{self, Page, Paper, Picture, Shading};
-use boardmath::snakes::{ChainedJumps, RaceSimulator, SnakesError, Tuner};
+use boardmath::snakes::{ChainedJumps, MAX_PLAYERS, RaceSimulator, SnakesError, Tuner};
 use boardmath::{io, prelude::*};
 use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish};
 use tool::{Outcome, figure, listed};
 
@@ -52,6 +53,7 @@ struct Options {
     chained_jumps: Option<ChainedJumps>,
     /// The numbers of players to report on
     #[arg(long, value_delimiter = ',', default_value = "2,3,4")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_PLAYERS as u64))]
     players: Vec<usize>,
     /// What landing on an opponent does: share, send_to_start, swap or block
     #[arg(long, default_value = "share")]
@@ -91,26 +93,31 @@ fn main() -> ExitCode {
         if let Some(rounds) = options.tune {
             board = tune(out, &board, rounds, &options)?;
         }
-        let mut pictures = Vec::new();
         if board.shortest_game().is_none() {
             writeln!(out, "\nOne player alone cannot win this board.")?;
-        } else {
-            one_player(out, &board)?;
-            pictures = several_players(out, &board, &options)?;
-            jumps(out, &board)?;
-            let length = working("Drawing the law", || plot::hitting_law(&board, "turns"))?;
-            pictures.push(("length".into(), length.with_title("How long one player takes")));
-            pictures.push(("turns-left".into(), draw(&board, Shading::TurnsLeft, &options)?));
-            pictures.push(("visits".into(), draw(&board, Shading::Visits, &options)?));
+            return page_to_play_on(out, &board, &options);
         }
+        one_player(out, &board)?;
+        let races = several_players(out, &board, &options)?;
+        jumps(out, &board)?;
 
         writeln!(out, "\nPictures")?;
-        let to_play = draw(&board, Shading::Plain, &options)?.with_note(options.meeting.in_words());
-        Page::new(options.paper, &[to_play]).save(output(out, &options, "board.svg")?)?;
-        for (name, picture) in pictures {
-            picture.save(output(out, &options, &format!("{name}.svg"))?)?;
+        let length = working("Drawing the law", || plot::hitting_law(&board, "turns"))?;
+        length.with_title("How long one player takes").save(output(
+            out,
+            &options,
+            "length.svg",
+        )?)?;
+        for (players, chart) in races {
+            let chart = chart.with_title(&format!("How long a table of {players} takes"));
+            chart.save(output(out, &options, &format!("race-of-{players}.svg"))?)?;
         }
-        Ok(())
+        for (name, shading) in
+            [("turns-left.svg", Shading::TurnsLeft), ("visits.svg", Shading::Visits)]
+        {
+            draw(&board, shading, &options)?.save(output(out, &options, name)?)?;
+        }
+        page_to_play_on(out, &board, &options)
     })
 }
 
@@ -231,13 +238,13 @@ struct RaceRow {
     chart: Picture,
 }
 
-/// Gives each race's chart, with its name.
+/// Gives each race's chart, with its number of players.
 fn several_players(
     out: &mut dyn Write,
     board: &SnakesBoard,
     options: &Options,
-) -> Outcome<Vec<(String, Picture)>> {
-    writeln!(out, "\nUntil the first player wins, of the games that finish")?;
+) -> Outcome<Vec<(usize, Picture)>> {
+    writeln!(out, "\nUntil the first player wins (the rounds are those of games that finish)")?;
     writeln!(out, "  players  mean rounds  half by     95% by      each seat's chance")?;
     let mut charts = Vec::new();
     for &players in &options.players {
@@ -255,8 +262,7 @@ fn several_players(
                     out,
                     "  {players:>7}  {mean:>11}  {half:<10}  {most:<10}  {seats}{remarks}"
                 )?;
-                let title = format!("How long a table of {players} takes");
-                charts.push((format!("race-of-{players}"), chart.with_title(&title)));
+                charts.push((players, chart));
             }
             Err(error) => writeln!(out, "  {players:>7}  {error}")?,
         }
@@ -325,6 +331,11 @@ fn jumps(out: &mut dyn Write, board: &SnakesBoard) -> Outcome {
         writeln!(out, "  and {} more", effects.len() - MOST_JUMPS)?;
     }
     Ok(())
+}
+
+fn page_to_play_on(out: &mut dyn Write, board: &SnakesBoard, options: &Options) -> Outcome {
+    let picture = draw(board, Shading::Plain, options)?.with_note(options.meeting.in_words());
+    Ok(Page::new(options.paper, &[picture]).save(output(out, options, "board.svg")?)?)
 }
 
 fn draw(board: &SnakesBoard, shading: Shading, options: &Options) -> Outcome<Picture> {

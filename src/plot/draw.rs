@@ -108,8 +108,13 @@ pub(super) fn label(text: &str, (x, y): Point, size: f64) -> Text {
 
 /// A generous estimate, since the reader's fonts are unknown.
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    let ems = text.chars().map(|character| if character < '\u{2e80}' { 0.58 } else { 1.0 });
-    size * ems.sum::<f64>()
+    let ems = |character: char| match character {
+        ' ' | '.' | ',' | ':' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' => 0.36,
+        'm' | 'w' | 'A'..='Z' => 0.76,
+        ..'\u{2e80}' => 0.58,
+        _ => 1.0,
+    };
+    size * text.chars().map(ems).sum::<f64>()
 }
 
 /// The text in lines of at most this `width`, but for words that are longer.

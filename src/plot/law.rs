@@ -6,12 +6,17 @@ use std::ops::{Range, RangeInclusive};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::chart::{Area, Drawn, FINE, anchored, axes, font, panel, pen, render, rgb, tick};
+use super::chart::{
+    Area, Drawn, FINE, FONT_SIZE, anchored, axes, font, panel, pen, render, rgb, tick,
+};
 use super::curve::{Bar, Curve, Length};
-use super::draw::{BLUE, INK, ORANGE, WIDTH, figure, printable};
+use super::draw::{BLUE, INK, ORANGE, WIDTH, figure, printable, text_width};
 use super::{Picture, PlotError};
 
 const HEIGHT: f64 = 470.0;
+
+/// What the margins and the labels leave of the width.
+const AXIS_WIDTH: f64 = WIDTH - 112.0;
 
 /// Draws the pmf or density and the CDF of a game's length, with its mean, its median, and its
 /// quantiles at 5% and 95%. `unit` names the steps, or the unit of time, in the plural.
@@ -42,7 +47,7 @@ pub fn hitting_law<L>(game: &impl Length<L>, unit: &str) -> Result<Picture, Plot
     })?;
     let mean = format!("{} {unit} on average", figure(curve.mean));
     let subtitle = match curve.ends {
-        1.0.. => format!("{mean}. The solid bars hold the middle 90% of games"),
+        1.0.. => format!("{mean}. The solid part is the middle 90% of games"),
         0.999.. => format!("Nearly every game ends. The marks are for those that do: {mean}"),
         ends => format!("{}% of games end. The marks are for those: {mean}", figure(100.0 * ends)),
     };
@@ -148,14 +153,15 @@ fn draw_cdf(area: &Area, curve: &Curve, step_unit: &str) -> Drawn {
         if curve.marks.get(index + 1).is_some_and(|next| next.time == mark.time) {
             continue;
         }
+        let text = format!("{} by {}", mark.name, figure_of_time(curve, mark.time));
         // The lowest mark has no room below it: its label goes to whichever side has.
         let Range { start, end } = curve.times();
+        let room_on_left = AXIS_WIDTH * (mark.time - start) / (end - start);
         let (side, right, down) = match index {
-            0 if mark.time - start > 0.2 * (end - start) => (HPos::Right, -7, -11),
+            0 if room_on_left > text_width(&text, FONT_SIZE) + 10.0 => (HPos::Right, -7, -11),
             0 => (HPos::Left, 22, -1),
             _ => (HPos::Left, 9, 12),
         };
-        let text = format!("{} by {}", mark.name, figure_of_time(curve, mark.time));
         let point = EmptyElement::at((mark.time / across, mark.cdf / unit))
             + Circle::new((0, 0), 4 * FINE, rgb(BLUE).filled())
             + Text::new(text, (right * FINE, down * FINE), anchored(INK, side));

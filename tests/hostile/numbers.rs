@@ -80,7 +80,10 @@ fn race_games_at_the_ends_of_the_integers() {
     for number in [0, MAX] {
         assert!(SnakesBoard::builder(number, Overshoot::Win).jumps([(1, 2)]).build().is_err());
         assert!(plain().jumps([(number, 2)]).build().is_err());
-        assert!(plain().jumps([(2, number)]).build().is_err());
+        assert!(plain().start(1).jumps([(2, number)]).build().is_err());
+        assert_refused(plain().repeat_move_cells([number]).build(), "repeat_move_cells");
+        assert_refused(plain().hold_until_roll([(2, number)]).build(), "hold_until_roll");
+        assert!(plain().miss_turns([(number, 2), (3, MAX)]).build().is_err());
         assert_refused(plain().enter_on([number]).build(), "enter_on");
         assert_refused(plain().roll_again_on([number]).build(), "roll_again_on");
         assert_refused(plain().roll_again_cells([number]).build(), "roll_again_cells");

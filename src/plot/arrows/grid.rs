@@ -60,7 +60,7 @@ fn rules(size: usize) -> Path {
     let data = lines.map(|line| CELL * line as f64).fold(Data::new(), |data, at| {
         through(through(data, [(at, 0.0), (at, side)]), [(0.0, at), (side, at)])
     });
-    stroked(data, "#b9c0c9", (side / 700.0).clamp(1.2, 5.0))
+    stroked(data, "#9aa5b1", (side / 700.0).clamp(1.6, 5.0))
 }
 
 pub(super) fn arrows<B: Board<Geometry: Geometry<Cell = Cell>>>(

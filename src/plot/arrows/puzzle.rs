@@ -9,7 +9,7 @@ use svg::node::element::{Circle, Group};
 use super::grid::{Cell, PALE, arrows, centre, ground, length_in_words, shifted, title};
 use crate::arrow::{Between, Board, Geometry};
 use crate::plot::draw::{
-    DARK, MARGIN, Span, WIDTH, check_cells, fit_board, heading, stroked, through,
+    DARK, MARGIN, Span, WIDTH, check_cells, fit_board, label, stroked, text_width, through,
 };
 use crate::plot::{Picture, PlotError};
 
@@ -49,8 +49,7 @@ where
         [true, false] => " The top is joined to the bottom.",
         [false, true] => " The left is joined to the right.",
     };
-    let rule =
-        "Go from the ring to the target. Each move goes any distance along the arrow it starts on.";
+    let rule = "Go from the ring to the target. Each move follows the arrow you are on, as far as you like.";
     let game = board.shortest_game().unwrap_or_default();
     let title = title::<B::Geometry>("puzzle", board.size());
     Ok(picture(title, &game, drawing, board.size()).with_note(&format!("{rule}{edges}")))
@@ -79,10 +78,12 @@ where
     let others: Vec<Cell> = board.shape().cells().filter(|cell| !played.contains(cell)).collect();
 
     let mut numbers = Group::new().set("fill", DARK).set("text-anchor", "middle");
+    // The last number is the widest.
+    let font = (62.0 / text_width(&game.len().to_string(), 1.1)).min(42.0);
     let mut pointers = Data::new();
     for (number, &cell) in game.iter().enumerate() {
         let (x, y) = centre(cell);
-        numbers.append(heading(&number.to_string(), (x, y + 15.0), 42.0, 60.0));
+        numbers.append(label(&number.to_string(), (x, y + 0.36 * font), font));
         if let Some(arrow) = board.arrow(cell).filter(|_| number + 1 < game.len()) {
             let way = Span::new((x, y), shifted((x, y), arrow.steps(), 0.45));
             let corners = [(13.0, -9.0), (0.0, 0.0), (13.0, 9.0)];
@@ -93,7 +94,7 @@ where
     let drawing = ground(board, &game)
         .add(arrows(board, &others, PALE))
         .add(stroked(pointers, DARK, 2.0).set("fill", DARK))
-        .add(numbers);
+        .add(numbers.set("font-weight", "bold"));
     Ok(picture(
         title::<B::Geometry>("puzzle", board.size()) + ", solved",
         &game,

@@ -176,7 +176,7 @@ impl Drawing<'_> {
             (None, Some(sign)) if cell > 0 && self.has_words() => {
                 let lines = sign.words.iter().zip([y + 23.0, y + 42.0]);
                 texts.extend(
-                    lines.map(|(line, baseline)| fitted(line, (left, baseline), 18.0, 100.0)),
+                    lines.map(|(line, baseline)| fitted(line, (left, baseline), 18.0, ROOM)),
                 );
             }
             (Some(shades), _) if self.track.last <= MOST_WITH_FIGURES => {

@@ -51,7 +51,7 @@ fn freeing_rolls(board: &SnakesBoard, cell: usize) -> String {
     let all = board.hold_until_roll();
     let own = all[all.partition_point(|entry| entry.0 < cell)..].iter();
     match own.take_while(|entry| entry.0 == cell).map(|entry| entry.1).collect::<Vec<_>>()[..] {
-        [roll] => format!("roll {roll}"),
+        [roll] => format!("a roll of {roll}"),
         [first, second] => format!("{first} or {second}"),
         _ => "some rolls".into(),
     }
