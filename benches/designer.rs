@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use boardmath::prelude::*;
-use boardmath::snakes::{ThirdInARow, Tuner, WinnableBoards};
+use boardmath::snakes::{RaceSimulator, ThirdInARow, Tuner, WinnableBoards};
 use criterion::Criterion;
 
 /// A jump for every ten cells, half of them ladders, each of any length.
@@ -35,6 +35,17 @@ fn questions(criterion: &mut Criterion, name: &str, board: &SnakesBoard) {
     time(criterion, &format!("trap_cells/{name}"), || board.trap_cells().unwrap());
 }
 
+fn meetings(criterion: &mut Criterion) {
+    let (classic, meeting) = (SnakesBoard::classic(), Meeting::SendToStart);
+    for players in [2, 3] {
+        time(criterion, &format!("meeting/{players}-players"), || {
+            Race::with_meeting(&classic, players, meeting).unwrap()
+        });
+    }
+    let simulator = RaceSimulator::new(&classic, 6, meeting).unwrap();
+    time(criterion, "meeting/6-players-1e5-games", || simulator.run(100_000, 1).unwrap());
+}
+
 fn searches(criterion: &mut Criterion) {
     let classic = SnakesBoard::classic();
     let blank = classic.to_builder().jumps([]).build().unwrap();
@@ -62,6 +73,7 @@ fn main() {
         questions(&mut criterion, name, &board);
     }
     time(&mut criterion, "winnable-board/1e4-cells", || large.seeded(black_box(2)));
+    meetings(&mut criterion);
     searches(&mut criterion);
     criterion.final_summary();
 }

@@ -4,6 +4,7 @@
 //! cargo run --features plot --example pictures
 //! ```
 
+use boardmath::arrow::ShortestGames;
 use boardmath::plot::{self, Shading};
 use boardmath::prelude::*;
 use boardmath::sampling::theory;
@@ -18,11 +19,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let tallies = sizes.into_iter().map(|size| survey::<ArrowBoard>(size, 20_000, size as u64));
     let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
 
+    let puzzle = ArrowBoard::puzzle(7, 18, ShortestGames::One, 1)?;
     let length = plot::hitting_law(&classic, "turns")?;
     for (name, picture) in [
         ("classic-board", plot::race_board(&classic, Shading::TurnsLeft)?),
         ("classic-length", length.with_title("How long one player takes on the classic board")),
         ("arrow-board", plot::arrow_board(&ArrowBoard::long(5)?)?),
+        ("arrow-puzzle", plot::arrow_puzzle(&puzzle)?),
+        ("arrow-solution", plot::arrow_solution(&puzzle)?),
         ("survey", plot::survey_estimates(&tallies, Some(theory::flat_limit(2)?))?),
     ] {
         picture.save(format!("{FOLDER}/{name}.svg"))?;

@@ -47,6 +47,8 @@ pub mod files {}
 #[doc = include_str!("pictures/classic-board.svg")]
 #[doc = include_str!("pictures/classic-length.svg")]
 #[doc = include_str!("pictures/arrow-board.svg")]
+#[doc = include_str!("pictures/arrow-puzzle.svg")]
+#[doc = include_str!("pictures/arrow-solution.svg")]
 #[doc = include_str!("pictures/survey.svg")]
 pub mod pictures {}
 

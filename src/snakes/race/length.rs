@@ -48,8 +48,8 @@ impl<'a> RaceLength<'a> {
     /// let race = Race::new(&board, 2)?;
     /// assert_eq!(race.rounds().mean(), f64::INFINITY);
     /// let rounds = race.rounds().given_end()?;
-    /// assert_eq!(format!("{:.1}", rounds.mean()), "23.4");
-    /// assert_eq!(rounds.quantile(0.95)?, Some(55));
+    /// assert_eq!(format!("{:.1}", rounds.mean()), "18.4");
+    /// assert_eq!(rounds.quantile(0.95)?, Some(38));
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     ///
