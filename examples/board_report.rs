@@ -217,7 +217,7 @@ fn one_player(out: &mut dyn Write, board: &SnakesBoard) -> Outcome {
     let shortest = board.shortest_game().unwrap_or_default();
     let turns = shortest.last().map_or(0, |roll| roll.turn);
     let faces = listed(shortest.iter().map(|roll| roll.face), " ");
-    Ok(writeln!(out, "  shortest game  {turns} turns, rolling {faces}")?)
+    Ok(writeln!(out, "  shortest game  ends in turn {turns}, rolling {faces}")?)
 }
 
 /// A quantile, or why there is none: one figure out of reach need not end the report.

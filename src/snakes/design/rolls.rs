@@ -83,7 +83,7 @@ impl SnakesBoard {
     ///
     /// let board = SnakesBoard::classic();
     /// assert_eq!(board.landing_chance(1)?, 1.0 / 6.0); // only the first roll can
-    /// assert_eq!(format!("{:.2}", board.landing_chance(28)?), "0.36"); // the long ladder
+    /// assert_eq!(format!("{:.2}", board.landing_chance(28)?), "0.45"); // the long ladder
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     ///

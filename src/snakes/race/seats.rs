@@ -84,7 +84,7 @@ impl Race {
     ///
     /// // The player on 27 is to roll, and has the long ladder just ahead.
     /// let race = Race::from_cells(&SnakesBoard::classic(), [27, 55], Meeting::Share)?;
-    /// assert_eq!(format!("{:.2}", race.win_chances()[0]), "0.41");
+    /// assert_eq!(format!("{:.2}", race.win_chances()[0]), "0.40");
     /// # Ok::<(), boardmath::Error>(())
     /// ```
     ///

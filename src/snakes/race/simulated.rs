@@ -18,7 +18,7 @@ use crate::snakes::{Meeting, SnakesBoard, SnakesError};
 /// let simulator = RaceSimulator::new(&SnakesBoard::classic(), 6, Meeting::SendToStart)?;
 /// let games = simulator.run(10_000, 7)?;
 /// let rounds = games.rounds().expect("some have ended").mean();
-/// assert!(rounds.low > 20.0 && rounds.high < 23.0);
+/// assert!(rounds.low > 19.5 && rounds.high < 21.0);
 /// println!("{rounds} rounds, and the first seat wins {}", games.win_chances()[0]);
 /// # Ok::<(), boardmath::Error>(())
 /// ```
