@@ -35,6 +35,7 @@ mod spectrum;
 pub use analysis::Analysis;
 pub use classes::{Class, Classes};
 pub use error::MarkovError;
+#[cfg(feature = "plot")]
 pub(crate) use evolve::Time;
 pub use evolve::{
     MAX_SQUARED_STATES, distribution_after, distribution_at, matrix_power, step_matrix,
@@ -44,7 +45,9 @@ pub use evolve::{
 pub(crate) use graph::distinct_moves;
 pub use graph::transition_graph;
 pub use law::{ContinuousLaw, HittingLaw, LawPoint, LawSteps, hitting_cdf};
-pub(crate) use law::{GivenHit, Law, Level, Part, RaceLaw, RaceMoments, checked_level};
+pub(crate) use law::{GivenHit, Part, RaceLaw, RaceMoments, checked_level};
+#[cfg(feature = "plot")]
+pub(crate) use law::{Law, Level};
 pub use long_run::{mean_passage_times, mean_return_times, stationary_distributions};
 pub use means::{hitting_probability, hitting_time, hitting_times};
 pub use model::{
@@ -52,9 +55,10 @@ pub use model::{
     MAX_STATES, MAX_TRANSITIONS, Numbered, TransitionMatrix, Unlabelled, Walk,
 };
 pub(crate) use model::{
-    Durations, LabelSet, Problem, check_limit, check_state, forward_chain, intern, matrix_of,
-    whole_step,
+    Durations, LabelSet, Problem, check_limit, check_state, intern, whole_step,
 };
+#[cfg(feature = "files")]
+pub(crate) use model::{forward_chain, matrix_of};
 pub use reward::Reward;
 pub use simulate::{
     ContinuousSimulator, MAX_SIMULATED_GAMES, MAX_SIMULATED_STEPS, Playouts, RuleSimulator,

@@ -33,7 +33,10 @@ pub use continuous::ContinuousLaw;
 pub use discrete::{HittingLaw, hitting_cdf};
 pub(crate) use earnings::Earnings;
 pub(crate) use given_hit::GivenHit;
-pub(crate) use question::{Level, checked_level};
+#[cfg(feature = "plot")]
+pub(crate) use question::Level;
+pub(crate) use question::checked_level;
 pub(crate) use race::{Part, RaceLaw, RaceMoments};
+#[cfg(feature = "plot")]
 pub(crate) use route::Law;
 pub use steps::LawSteps;

@@ -72,6 +72,7 @@ impl Law {
     }
 
     /// The CDF at a `time`, to within an absolute `error`.
+    #[cfg(feature = "plot")]
     pub(crate) fn rough_cdf(&self, time: Time, error: f64) -> Result<f64, MarkovError> {
         Ok(self.at(time, |bounds| bounds.cdf().is_off_by_at_most(error))?.cdf().probability())
     }

@@ -21,6 +21,7 @@ pub use chain::{Chain, Game};
 pub(crate) use duration::Durations;
 pub use duration::{Clock, Duration};
 pub(crate) use fates::{Fate, Scope};
+#[cfg(feature = "files")]
 pub(crate) use forward::forward_chain;
 pub use labelled::LabelledChain;
 pub(crate) use labelled_build::intern;
