@@ -37,7 +37,7 @@ pub struct SnakesBoard {
 
 impl SnakesBoard {
     pub(super) fn new(rules: SnakesBuilder, landings: Vec<u32>, cell_rules: CellRules) -> Self {
-        let (faces, total_weight) = (Face::all(&rules), rules.die.total_weight());
+        let (faces, total_weight) = (Face::all(&rules, &rules.die), rules.die.total_weight());
         let turns = Turns::of(&rules, &cell_rules, &faces);
         Self { rules, landings, cell_rules, faces, total_weight, turns }
     }

@@ -1,4 +1,5 @@
 use super::Tuned;
+use crate::decision::DecisionError;
 use crate::markov::MarkovError;
 
 /// Why a die or a board was refused, or a question about it has no trustworthy answer.
@@ -255,6 +256,17 @@ pub enum SnakesError {
     /// The board's chain gave no answer.
     #[error(transparent)]
     Markov(#[from] MarkovError),
+    /// A choice among no dice.
+    #[error("there must be at least one die to choose from")]
+    NoDiceToChoose,
+    /// Keeping one of several rolls, on a board where doubles roll again.
+    #[error(
+        "a roll is kept by its total, which does not show a double: turn `roll_again_on_doubles` off"
+    )]
+    KeptDoubles,
+    /// The game with a choice of dice could not be built.
+    #[error(transparent)]
+    Decision(#[from] DecisionError),
 }
 
 pub(super) fn check_limit(

@@ -16,6 +16,7 @@
 mod board;
 mod builder;
 mod cells;
+mod choices;
 mod design;
 mod die;
 mod error;
@@ -31,6 +32,7 @@ pub use board::SnakesBoard;
 pub use builder::{MAX_CELLS, SnakesBuilder};
 #[cfg(feature = "plot")]
 pub(crate) use cells::CellRule;
+pub use choices::Standing;
 pub use design::{
     JumpEffect, MAX_JUMPS_TIMES_CELLS, MAX_TUNING_BUDGET, Roll, Tuned, Tuner, WinnableBoards,
 };

@@ -2,7 +2,7 @@
 
 use super::cells::CellRule;
 use super::error::check_limit;
-use super::{Overshoot, SnakesBoard, SnakesBuilder, SnakesError, ThirdInARow};
+use super::{Die, Overshoot, SnakesBoard, SnakesBuilder, SnakesError, ThirdInARow};
 
 /// The most rolls that a typical turn may take: a board is refused if, from some cell, more than
 /// half of all turns would take longer. It is also the most times that one move may be repeated.
@@ -20,16 +20,16 @@ pub(super) struct Face {
 }
 
 impl Face {
-    pub(super) fn all(rules: &SnakesBuilder) -> Vec<Self> {
+    pub(super) fn all(rules: &SnakesBuilder, die: &Die) -> Vec<Self> {
         let face = |(pips, is_double, weight)| Self {
             pips,
             rolls_again: is_double || holds(&rules.roll_again_on, pips),
             weight,
         };
         if rules.roll_again_on_doubles {
-            rules.die.rolls_by_doubles().into_iter().map(face).collect()
+            die.rolls_by_doubles().into_iter().map(face).collect()
         } else {
-            rules.die.faces().map(|(pips, weight)| face((pips, false, weight))).collect()
+            die.faces().map(|(pips, weight)| face((pips, false, weight))).collect()
         }
     }
 }

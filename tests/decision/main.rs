@@ -1,6 +1,7 @@
 //! Games with choices.
 
 mod bad_input;
+mod boards;
 mod brute_force;
 mod games;
 mod generated;

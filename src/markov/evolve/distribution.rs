@@ -137,7 +137,7 @@ fn by_steps(evolution: &Evolution, time: Time) -> Option<Vec<f64>> {
 
 fn by_krylov(evolution: &Evolution, time: Time) -> Option<Vec<f64>> {
     let smooth = Smooth::new(evolution, evolution.len(), None, false);
-    let norm = Norm::Relative { horizon: time.to_f64() };
+    let norm = Norm::Relative { horizon: time.to_f64(), floor: 0.0 };
     let mut krylov = Krylov::new(evolution, evolution.len(), &smooth, norm, |_| 0.0)?;
     let (periods, steps_left) = smooth.periods_until(time);
     let (mut error, (_, gain)) = (0.0, krylov.probe(|_| 1.0));

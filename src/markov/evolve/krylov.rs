@@ -47,7 +47,10 @@ pub(crate) enum Norm {
     Total,
     /// Their largest share of the time that play spends in a state, up to this horizon. It suits small
     /// chances that change slowly. Up to the horizon, an error grows by less than a factor of 3.
-    Relative { horizon: f64 },
+    ///
+    /// A `floor` of more mass, spread over all states, is counted as played too. Without it, the sudden
+    /// changes of far rarer states than matter would keep the stages short.
+    Relative { horizon: f64, floor: f64 },
 }
 
 /// Time is counted in periods, from the smooth start. Vectors have an entry for each of
@@ -115,8 +118,8 @@ impl Krylov {
             .zip(&vector)
             .for_each(|(&(row, _), entry)| shape[row as usize] += entry / 2.0);
         let mut units = vec![1.0; vector.len()];
-        if let Norm::Relative { horizon } = norm {
-            shape = time_spent(&resolvent, &vector, horizon / f64::from(smooth.period))?;
+        if let Norm::Relative { horizon, floor } = norm {
+            shape = time_spent(&resolvent, &vector, horizon / f64::from(smooth.period), floor)?;
             units = resolvent.timed.iter().map(|&(row, _)| shape[row as usize]).collect();
             vector.iter_mut().zip(&units).for_each(|(entry, unit)| *entry /= unit);
         }
@@ -176,7 +179,7 @@ impl Krylov {
     pub(crate) fn exit_gain(&self) -> f64 {
         match self.norm {
             Norm::Total => largest(self.exits.iter().copied()),
-            Norm::Relative { horizon } => 3.0 * HEADROOM * self.period / horizon,
+            Norm::Relative { horizon, .. } => 3.0 * HEADROOM * self.period / horizon,
         }
     }
 
@@ -352,10 +355,15 @@ fn size(norm: Norm, exits: &[f64], shift: f64, vector: &[f64]) -> f64 {
 }
 
 /// How often each row is entered in a period, on average over about `horizon` periods.
-fn time_spent(resolvent: &Resolvent, distribution: &[f64], horizon: f64) -> Option<Vec<f64>> {
+fn time_spent(
+    resolvent: &Resolvent,
+    distribution: &[f64],
+    horizon: f64,
+    floor: f64,
+) -> Option<Vec<f64>> {
     let rows = Arc::new(resolvent.rows_for(horizon)?);
     let states: Vec<u32> = (0..resolvent.len() as u32 - 1).collect();
-    let mut sources = vec![LEAST_WEIGHT; resolvent.len()];
+    let mut sources = vec![LEAST_WEIGHT.max(floor / resolvent.len() as f64); resolvent.len()];
     resolvent
         .timed
         .iter()

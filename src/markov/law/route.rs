@@ -20,6 +20,9 @@ use crate::threads::Cache;
 /// The moments that bound how long games last.
 const BOUNDING_MOMENTS: usize = 8;
 
+/// Krylov stages take some hundred solves, which cost about as much as this many steps.
+const NEAR: u64 = 16_384;
+
 /// How many times a question is tried after a leap, with some steps between.
 const LEAP_ROUNDS: usize = 9;
 
@@ -109,8 +112,11 @@ impl Law {
         let leap_work =
             Powers::work(evolution.len(), horizon.unwrap_or(1 << 12)).unwrap_or(u64::MAX);
         let last = match horizon {
-            Some(steps) if steps <= 4 * smoothing && steps * evolution.step_work() <= leap_work => {
-                8 * smoothing
+            Some(steps)
+                if steps <= NEAR
+                    && steps * evolution.step_work() <= leap_work.min(MAX_STEPPING_WORK) =>
+            {
+                2 * NEAR
             }
             Some(_) => smoothing.min(leap_work / 8 / evolution.step_work()),
             None => smoothing.min(leap_work / evolution.step_work()),
@@ -272,9 +278,19 @@ impl Law {
         let horizon = self.stage(known, question, Norm::Total).unwrap_or(reached);
         question.answer(known).or_else(|| {
             let horizon = 2.0 * question.time().map_or(horizon, Time::to_f64);
-            self.stage(known, question, Norm::Relative { horizon });
+            // Errors in total show how small the smallest part is, unless it is lost in them.
+            let Tally { playing, just_won, won, lost } =
+                known.bounds(question.time().unwrap_or_else(|| self.time(horizon / 2.0)));
+            let parts = [playing, just_won, won, lost].into_iter().filter(|part| part.value != 0.0);
+            let worst = parts.map(|part| part.error / part.value.abs()).fold(0.0, f64::max);
+            let floor = if worst < 0.1 { 1e-12 / worst.max(1e-9) } else { 0.0 };
+            self.stage(known, question, Norm::Relative { horizon, floor });
             question.answer(known)
         })
+    }
+
+    fn time(&self, time: f64) -> Time {
+        if self.rate().is_some() { Time::Real(time) } else { Time::Step(time as u64) }
     }
 
     /// Adds stages until the question is passed, or what is in play is lost in the error. Returns the
@@ -305,8 +321,8 @@ impl Law {
         known.staged[1 - index].iter_mut().for_each(Staged::rest);
         let (slot, cursor) = (&mut known.staged[index], &known.stepped.cursor);
         slot.take_if(|staged| match (staged.norm, norm) {
-            (Norm::Relative { horizon: known }, Norm::Relative { horizon }) => {
-                !(horizon / 2.0..=horizon * 8.0).contains(&known)
+            (Norm::Relative { horizon: known, floor: had }, Norm::Relative { horizon, floor }) => {
+                !(horizon / 2.0..=horizon * 8.0).contains(&known) || had > 10.0 * floor
             }
             _ => false,
         });

@@ -155,7 +155,7 @@ impl Staged {
 
     pub(super) fn bounds(&self, time: Time, moments: Option<&Moments>) -> Option<Bounds> {
         let is_too_late =
-            matches!(self.norm, Norm::Relative { horizon } if time.to_f64() > horizon);
+            matches!(self.norm, Norm::Relative { horizon, .. } if time.to_f64() > horizon);
         let (periods, phase) = match time {
             _ if time.to_f64() <= self.smooth.time.to_f64() || is_too_late => return None,
             Time::Step(step) => self.smooth.periods_until(Time::Step(step - 1)),
