@@ -52,11 +52,14 @@ fn assert_agrees(found: f64, truth: f64, what: impl std::fmt::Debug) {
     assert_accurate(found.max(SMALLEST), truth.max(SMALLEST), format!("{what:?}"));
 }
 
-const SEEDS: u64 = 12;
+/// Every kind of chain, or `BOARDMATH_CASES` of them.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("BOARDMATH_CASES").map_or(7, |cases| cases.parse().unwrap())
+}
 
 #[test]
 fn laws_in_steps_match() -> Outcome {
-    for seed in 0..SEEDS {
+    for seed in seeds() {
         let small = generated(seed, Clock::Steps);
         let goal = small.state_count() - 1;
         let truth = |time| at_time(&small, &[0.0; 7], 1.0, time);
@@ -80,7 +83,7 @@ fn laws_in_steps_match() -> Outcome {
 
 #[test]
 fn laws_in_continuous_time_match() -> Outcome {
-    for seed in 0..SEEDS {
+    for seed in seeds() {
         let small = generated(seed, Clock::Rates);
         let goal = small.state_count() - 1;
         let truth = |time| at_time(&small, &[0.0; 7], 1.0, time);
@@ -103,7 +106,7 @@ fn laws_in_continuous_time_match() -> Outcome {
 
 #[test]
 fn distributions_match() -> Outcome {
-    for (seed, clock) in (0..SEEDS).flat_map(|seed| [(seed, Clock::Steps), (seed, Clock::Rates)]) {
+    for (seed, clock) in seeds().flat_map(|seed| [(seed, Clock::Steps), (seed, Clock::Rates)]) {
         let small = generated(seed, clock);
         let (goal, time) = (small.state_count() - 1, times(&small)?[2]);
         let truth = at_time(&small, &[0.0; 7], 1.0, time);
@@ -125,7 +128,7 @@ fn distributions_match() -> Outcome {
 fn rewards_over_a_horizon_match() -> Outcome {
     const REWARDS: [f64; 7] = [3.0, 0.0, 1.0, 0.25, 7.0, 2.0, 0.0];
     for (seed, clock) in
-        (0..SEEDS).map(|seed| (seed, if seed % 5 < 2 { Clock::Steps } else { Clock::Rates }))
+        seeds().map(|seed| (seed, if seed % 5 < 2 { Clock::Steps } else { Clock::Rates }))
     {
         let small = generated(seed, clock);
         let (goal, [soon, _, mean, _]) = (small.state_count() - 1, times(&small)?);

@@ -283,7 +283,8 @@ impl Law {
                 known.bounds(question.time().unwrap_or_else(|| self.time(horizon / 2.0)));
             let parts = [playing, just_won, won, lost].into_iter().filter(|part| part.value != 0.0);
             let worst = parts.map(|part| part.error / part.value.abs()).fold(0.0, f64::max);
-            let floor = if worst < 0.1 { 1e-12 / worst.max(1e-9) } else { 0.0 };
+            let floor =
+                if worst < 0.1 { playing.probability() * 1e-12 / worst.max(1e-9) } else { 0.0 };
             self.stage(known, question, Norm::Relative { horizon, floor });
             question.answer(known)
         })
