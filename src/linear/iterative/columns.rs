@@ -29,14 +29,18 @@ impl ColumnSweeps {
         Some(Self { sweeps: Sweeps::new(&mirror)?, mirror })
     }
 
-    /// Solves and proves the result, or gives up. The estimate leaves few rounds, so each has the whole `budget`.
+    /// Solves and proves the result, or gives up. The `budget` of sweeps is for the first round. Once that
+    /// has converged the few others will, so each may take twice as many.
     pub(crate) fn solve(&self, equation: Equation, budget: usize) -> Option<Certified> {
         threads::within_pool(self.mirror.pieces() > 1, || {
             let estimate = equation.guess.is_none().then(|| {
                 unmirrored(self.sweeps.estimate(&self.mirror, &mirrored(equation.rhs), budget / 2))
             });
             let equation = Equation { guess: equation.guess.or(estimate.as_deref()), ..equation };
-            certify(equation, |rhs, allowed| self.approximate(rhs, allowed, &mut { budget }))
+            let mut next = budget;
+            certify(equation, |rhs, allowed| {
+                self.approximate(rhs, allowed, &mut std::mem::replace(&mut next, 2 * budget))
+            })
         })
     }
 

@@ -7,9 +7,13 @@ use super::flows::{ALONE, Flows};
 use crate::linear::block::Side;
 use crate::linear::direct::FrontFactors;
 use crate::numeric::Number;
+use crate::threads;
 
 /// A level of at most this many states is eliminated.
 pub(super) const COARSEST: usize = 100;
+
+/// Fewer states than this are not worth a thread.
+pub(super) const PARALLEL_STATES: usize = 10_000;
 
 /// The equations `x = b + (L + U)·x`, with `L` below the diagonal and `U` above it.
 #[derive(Debug)]
@@ -35,6 +39,21 @@ impl Triangle {
         let range = self.ends[row] as usize..self.ends[row + 1] as usize;
         let terms = self.columns[range.clone()].iter().zip(&self.values[range]);
         terms.fold(0.0, |sum, (&column, value)| sum + value * x[column as usize])
+    }
+
+    /// Sets each of `results` from its old value and its row times `x`, on all threads.
+    #[inline(always)]
+    fn times(&self, x: &[f64], results: &mut [f64], set: impl Fn(f64, f64) -> f64 + Sync) {
+        let rows = self.ends.len() - 1;
+        let length = rows.div_ceil(threads::pieces(rows, PARALLEL_STATES)).max(1);
+        threads::map(
+            results[..rows].chunks_mut(length).zip((0..).step_by(length)),
+            |(results, first)| {
+                for (row, result) in (first..).zip(results) {
+                    *result = set(*result, self.row_times(row, x));
+                }
+            },
+        );
     }
 }
 
@@ -65,9 +84,13 @@ impl Hierarchy {
         let (mut levels, mut outflows) = (Vec::new(), flows.outflows());
         let (finest, mut visits) = (flows.link_count(), 1);
         while levels.is_empty() || flows.len() > COARSEST {
-            let mut level = Level::new(&flows, &outflows, side)?;
-            let aggregates;
-            (flows, aggregates) = flows.coarsened();
+            let (level, (coarse, aggregates)) = threads::join(
+                flows.len() > PARALLEL_STATES,
+                || Level::new(&flows, &outflows, side),
+                || flows.coarsened(),
+            );
+            let mut level = level?;
+            flows = coarse;
             let coarse_outflows = flows.outflows();
             let parent = |(aggregate, outflow): (u32, &f64)| match aggregate {
                 ALONE => (flows.len() as u32, 0.0),
@@ -115,20 +138,21 @@ impl Hierarchy {
         }
         let coarse = &mut coarser[0];
         coarse.rhs.fill(0.0);
-        for (state, &(parent, share)) in parents.iter().enumerate() {
-            coarse.rhs[parent as usize] += share * upper.row_times(state, x);
+        upper.times(x, residual, |_, left| left);
+        for (&(parent, share), left) in parents.iter().zip(&*residual) {
+            coarse.rhs[parent as usize] += share * left;
         }
         self.correct(depth + 1, coarser, level.is_corrected_twice);
         let correction = &coarser[0].x;
         for (x, &(parent, _)) in x.iter_mut().zip(parents) {
             *x += self.overcorrection * correction[parent as usize];
         }
+        lower.times(x, residual, |_, before| before);
         for state in (0..level.len()).rev() {
-            residual[state] = lower.row_times(state, x);
             x[state] = rhs[state] + residual[state] + upper.row_times(state, x);
         }
-        for state in (0..level.len()).filter(|_| wants_residual) {
-            residual[state] = lower.row_times(state, x) - residual[state];
+        if wants_residual {
+            lower.times(x, residual, |before, after| after - before);
         }
     }
 

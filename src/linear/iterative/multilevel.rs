@@ -2,18 +2,21 @@
 
 use super::bicgstab::bicgstab;
 use super::flows::Flows;
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{Hierarchy, PARALLEL_STATES};
 use super::occupancy;
 use crate::linear::block::{Block, Side};
 use crate::linear::certificate::{Allowed, Certified, Equation, SMALLEST_CERTIFIED, certify};
 use crate::numeric::largest;
-use crate::threads::Shared;
+use crate::threads::{self, Shared};
 
 /// Visits are held multiplied by this, so that the flows of the rarest states do not underflow.
 pub(super) const HEADROOM: f64 = 1e100;
 
 /// A rough solution this much larger than its right-hand side has too few digits to iterate on.
 const STIFFEST: f64 = 1e13;
+
+/// The cycles in which a hierarchy from a rough estimate of the visits must gain its first digit.
+const ROUGH_PATIENCE: usize = 40;
 
 /// A hierarchy is built again if the solution's shape has changed by more than this factor.
 const RESHAPED: f64 = 1e3;
@@ -158,8 +161,10 @@ impl Multilevel {
         let mut spare = vec![0.0; units.len()];
         // A rough estimate of the visits hides a deep well, and then no number of cycles helps.
         let is_rough = side == Side::Plain && self.occupancy.is_none();
-        let patience = if is_rough { 0 } else { *budget / 3 };
-        let solution = bicgstab(&mut cycle, residual, patience, budget);
+        let patience = if is_rough { ROUGH_PATIENCE } else { *budget / 3 };
+        let solution = threads::within_pool(units.len() > 2 * PARALLEL_STATES, || {
+            bicgstab(&mut cycle, residual, patience, budget)
+        });
         cycle(&solution?, &mut spare);
         let [rhs_size, x_size] =
             [&workspaces[0].rhs, &workspaces[0].x].map(|v| largest(v.iter().copied()));
