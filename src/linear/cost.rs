@@ -119,6 +119,6 @@ impl Outline {
     }
 
     pub(super) fn sparse_elimination(&self, block: &Block) -> f64 {
-        ordering(block) + PER_MULTIPLICATION * 15.0 * (self.width as f64).powi(3)
+        ordering(block) + PER_MULTIPLICATION * 20.0 * (self.width as f64).powi(3)
     }
 }

@@ -161,7 +161,7 @@ impl Multilevel {
         let mut spare = vec![0.0; units.len()];
         // A rough estimate of the visits hides a deep well, and then no number of cycles helps.
         let is_rough = side == Side::Plain && self.occupancy.is_none();
-        let patience = if is_rough { ROUGH_PATIENCE } else { *budget / 3 };
+        let patience = if is_rough { ROUGH_PATIENCE } else { *budget * 3 / 4 };
         let solution = threads::within_pool(units.len() > 2 * PARALLEL_STATES, || {
             bicgstab(&mut cycle, residual, patience, budget)
         });
