@@ -1,9 +1,10 @@
-//! Number types, accurate sums and vector kernels.
+//! Number types, accurate sums, vector kernels and confidence intervals.
 
 mod arithmetic;
 mod banded;
 pub(crate) mod chebyshev;
 mod doubled;
+pub(crate) mod estimate;
 mod rounding;
 mod sum;
 mod vector;

@@ -13,7 +13,6 @@
 mod boards;
 mod census;
 mod error;
-mod estimate;
 mod histogram;
 mod measurement;
 mod population;
@@ -29,10 +28,11 @@ mod workers;
 pub use boards::{Boards, RandomBoard};
 pub use census::{Census, MAX_CENSUS_SIZE, census};
 pub use error::{Cause, SamplingError};
-pub use estimate::Estimate;
 pub use measurement::Measurement;
 pub use population::Population;
 pub use sampler::{MAX_SAMPLES, Progress, Sampler};
 pub use summary::Summary;
 pub use survey::{MAX_SURVEY_CELLS, Survey, survey};
 pub use tally::Tally;
+
+pub use crate::numeric::estimate::Estimate;

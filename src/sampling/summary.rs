@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Bound::Unbounded;
 use std::ops::{Range, RangeBounds};
 
-use super::estimate::quantile_ranks;
 use super::histogram::{Bin, Histogram};
 use super::{Estimate, SamplingError};
+use crate::numeric::estimate::quantile_ranks;
 
 /// The values that a [measure](super::Sampler::measure) gave, with the numbers of their boards.
 ///

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::markov::error::MarkovError;
 use crate::markov::law::checked_level;
-use crate::sampling::Estimate;
+use crate::numeric::estimate::Estimate;
 
 /// The point that a standard normal variable exceeds with a chance of 2.5%.
 const Z: f64 = 1.96;

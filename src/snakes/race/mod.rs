@@ -7,6 +7,7 @@ mod simulated;
 mod table;
 
 pub use length::RaceLength;
-pub(super) use seats::check_players;
-pub use seats::{MAX_PLAYERS, Race};
+pub use seats::Race;
 pub use simulated::{RaceSimulator, SimulatedRace};
+pub use table::MAX_PLAYERS;
+pub(super) use table::check_players;

@@ -5,13 +5,10 @@ use std::sync::Arc;
 
 use super::length::{RaceLength, Unit};
 use super::product::Product;
-use super::table::Table;
+use super::table::{Table, check_players};
 use crate::markov::{Chain, Game, Label, Labels, Problem, RaceLaw};
-use crate::snakes::error::{SnakesError, check_limit};
+use crate::snakes::error::SnakesError;
 use crate::snakes::{Meeting, SnakesBoard};
-
-/// The most players that a race may have.
-pub const MAX_PLAYERS: usize = 100;
 
 /// A game for several players, who take turns in a fixed order until one of them wins.
 ///
@@ -41,7 +38,7 @@ impl Race {
     /// game that lasts 1e18 rounds is little harder than one that lasts 10,000.
     ///
     /// # Errors
-    /// If there are no players or more than [`MAX_PLAYERS`], if the game is malformed, or if no bound
+    /// If there are no players or more than [`MAX_PLAYERS`](super::MAX_PLAYERS), if the game is malformed, or if no bound
     /// gives the sums to a relative 1e-9.
     pub fn new<L: Label>(game: &impl Game<L>, players: usize) -> Result<Self, SnakesError> {
         check_players(players)?;
@@ -153,12 +150,5 @@ impl Race {
     /// The length in turns, of all players together. Turns that a player has to sit out count.
     pub fn turns(&self) -> RaceLength<'_> {
         RaceLength::new(&self.law, Unit::Turns)
-    }
-}
-
-pub(in crate::snakes) fn check_players(players: usize) -> Result<(), SnakesError> {
-    match check_limit("players", players, MAX_PLAYERS)? {
-        0 => Err(SnakesError::NoPlayers),
-        _ => Ok(()),
     }
 }

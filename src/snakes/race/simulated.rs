@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use super::table::Table;
 use crate::markov::{MarkovError, Playouts, Rules, SampledLength, play_out};
-use crate::sampling::Estimate;
+use crate::numeric::estimate::Estimate;
 use crate::snakes::roll::Face;
 use crate::snakes::{Meeting, SnakesBoard, SnakesError};
 

@@ -1,10 +1,13 @@
 //! Several players on one board. Every rule of meeting is applied here and nowhere else.
 
-use super::seats::check_players;
 use crate::markov::Chain;
 use crate::snakes::cells::CellRule;
+use crate::snakes::error::check_limit;
 use crate::snakes::roll::{Face, Position, Then};
-use crate::snakes::{MAX_PLAYERS, Meeting, SnakesBoard, SnakesError};
+use crate::snakes::{Meeting, SnakesBoard, SnakesError};
+
+/// The most players that a race may have.
+pub const MAX_PLAYERS: usize = 100;
 
 impl Meeting {
     /// Whether one of these players can affect another.
@@ -117,5 +120,12 @@ impl Table {
             states[mover] = board.state_after(outcome);
         }
         (outcome.then == Then::RollAgain).then_some(outcome.to.streak)
+    }
+}
+
+pub(in crate::snakes) fn check_players(players: usize) -> Result<(), SnakesError> {
+    match check_limit("players", players, MAX_PLAYERS)? {
+        0 => Err(SnakesError::NoPlayers),
+        _ => Ok(()),
     }
 }

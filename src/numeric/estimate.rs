@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::numeric::compensated_sum;
+use super::compensated_sum;
 
 /// The chance that an interval misses on one given side.
 const TAIL: f64 = 0.025;
@@ -51,7 +51,7 @@ pub struct Estimate {
     pub low: f64,
     /// The upper end of the interval: infinity, if the sample sets none.
     pub high: f64,
-    /// How many boards the estimate rests on.
+    /// How many boards, or games, the estimate rests on.
     pub samples: u64,
 }
 
@@ -73,7 +73,7 @@ impl Estimate {
     }
 
     /// The share of `hits` among at least one sample.
-    pub(super) fn of_share(hits: u64, samples: u64) -> Self {
+    pub(crate) fn of_share(hits: u64, samples: u64) -> Self {
         // The rarer outcome is bounded directly, which keeps the digits of tiny shares.
         let rare = hits.min(samples - hits);
         let (low, high) =
@@ -83,7 +83,7 @@ impl Estimate {
     }
 
     /// The mean of finite values with their counts, least first, if there are any.
-    pub(super) fn of_mean(values: &[(f64, u64)]) -> Option<Self> {
+    pub(crate) fn of_mean(values: &[(f64, u64)]) -> Option<Self> {
         let (least, greatest) = (values.first()?.0, values.last()?.0);
         let samples = values.iter().map(|(_, count)| count).sum();
         // In units of a power of two, which rounds nothing, cubes neither overflow nor vanish.
@@ -110,7 +110,7 @@ impl Estimate {
 
     /// The normal interval for the mean of some values, with each end pushed out by boards of an
     /// `imagined` low or high value.
-    pub(super) fn normal(
+    pub(crate) fn normal(
         values: impl Iterator<Item = (f64, u64)> + Clone,
         imagined: [f64; 2],
     ) -> Self {
@@ -138,7 +138,7 @@ impl fmt::Display for Estimate {
 
 /// Among sorted values, from rank 1, the ranks of a quantile's low end, value and high end. An end
 /// that the samples do not set has the rank of no value.
-pub(super) fn quantile_ranks(level: f64, samples: u64) -> [u64; 3] {
+pub(crate) fn quantile_ranks(level: f64, samples: u64) -> [u64; 3] {
     let first_count = |is_past: &dyn Fn(u64) -> bool| {
         let (mut low, mut high) = (0, samples);
         while low < high {
