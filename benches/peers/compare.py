@@ -53,7 +53,7 @@ def run_case(name: str, case: Case, limit: float) -> Outcome:
     for peer in sorted(case.peers, key=lambda peer: peer not in case.favourites):
         fastest = min((timing.seconds for timing in outcome.ranked.values()), default=limit / 12)
         is_favourite = peer in case.favourites or len(case.peers) == 1
-        patience = limit if is_favourite else max(1.0, 3 * fastest)
+        patience = limit if is_favourite else min(limit, max(1.0, 3 * fastest))
         result = logged(name, peer, case.peers[peer], patience)
         if isinstance(result, Timing):
             if not is_right(result):

@@ -5,13 +5,14 @@
 //! their own copies of the values. A dense block is swept from old values alone (Jacobi): its rows
 //! average so many of them that this converges twice as fast.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::bicgstab::{bicgstab, deflated_bicgstab};
 use super::segment::Segment;
 use crate::linear::block::Block;
 use crate::linear::certificate::{Allowed, Certified, Equation, SMALLEST_CERTIFIED, certify};
-use crate::numeric::{largest, vectorised};
+use crate::numeric::{Wide, largest, vectorised};
 use crate::threads;
 
 /// More segments would each need a copy of the values, and slow convergence down.
@@ -19,6 +20,10 @@ const MOST_SEGMENTS: usize = 4;
 
 /// Units within this factor of each other count as even.
 const EVEN: f64 = 100.0;
+
+/// Uneven values are swept scaled up to about this size. The least then stay clear of subnormal numbers,
+/// which many processors multiply a hundred times more slowly.
+const HEADROOM: f64 = 1e150;
 
 /// An estimate is good enough once a sweep adds less than this share to every value.
 const SETTLED: f64 = 0.25;
@@ -70,20 +75,23 @@ impl Sweeps {
     /// Plain sweeps from 0, until one changes no value by much. That gets the size of even the smallest
     /// entries about right, if the right-hand side has no negative one.
     pub(super) fn estimate(&self, block: &Block, rhs: &[f64], most: usize) -> Vec<f64> {
+        let scale =
+            headroom(block.free_states().map(|state| rhs[state] / block.rows.totals()[state]));
+        let rhs = &*scaled(rhs.into(), scale);
         let mut copies = vec![vec![0.0; block.len()]; self.segments.len()];
         let [mut guesses, mut mismatches] = [(); 2].map(|()| vec![0.0; self.feedback.len()]);
         for _ in 0..most {
             self.pull(block, Some(rhs), (&guesses, None), &mut copies, &mut mismatches);
             let mut is_settled = true;
             for (guess, mismatch) in guesses.iter_mut().zip(&mismatches) {
-                is_settled &= -mismatch <= SETTLED * *guess + SMALLEST_CERTIFIED;
+                is_settled &= -mismatch <= SETTLED * *guess + scale * SMALLEST_CERTIFIED;
                 *guess -= mismatch;
             }
             if is_settled {
                 break;
             }
         }
-        self.joined(copies)
+        self.joined(copies, scale)
     }
 
     /// Looks for a solution whose residual is within `allowed`.
@@ -107,6 +115,9 @@ impl Sweeps {
         let free_units = || units.iter().zip(free()).filter(|unit| unit.1).map(|unit| *unit.0);
         let least = free_units().fold(f64::INFINITY, f64::min);
         let is_even = (least..EVEN * least).contains(&largest(free_units()));
+        let scale = if is_even { 1.0 } else { headroom(free_units()) };
+        let rhs = &*scaled(rhs.into(), scale);
+        let units = scaled(units.into(), scale);
         let (common, uneven) = if is_even { (least, None) } else { (1.0, Some(&units[..])) };
 
         let mut copies = vec![vec![0.0; block.len()]; self.segments.len()];
@@ -125,17 +136,17 @@ impl Sweeps {
         };
         guesses.iter_mut().for_each(|guess| *guess *= common);
         sweep(Some(rhs), &guesses, &mut spare);
-        Some(self.joined(copies))
+        Some(self.joined(copies, scale))
     }
 
-    /// Each segment's values, from its own copy.
-    fn joined(&self, copies: Vec<Vec<f64>>) -> Vec<f64> {
+    /// Each segment's values, from its own copy, without their `scale`.
+    fn joined(&self, copies: Vec<Vec<f64>>, scale: f64) -> Vec<f64> {
         let mut copies = copies.into_iter().zip(&self.segments);
         let mut x = copies.next().map(|first| first.0).unwrap_or_default();
         for (other, Segment { states, .. }) in copies {
             x[states.clone()].copy_from_slice(&other[states.clone()]);
         }
-        x
+        scaled(x.into(), scale.recip()).into_owned()
     }
 
     /// One sweep. It finds by how much the guesses, in their units, exceed their new values.
@@ -197,4 +208,16 @@ impl Sweeps {
                 .for_each(|(k, &state)| visit(k, &mut x[state as usize]));
         }
     }
+}
+
+/// The power of two that brings the largest of some `sizes` up towards [`HEADROOM`].
+fn headroom(sizes: impl Iterator<Item = f64>) -> f64 {
+    Wide::from((HEADROOM / largest(sizes)).clamp(1.0, HEADROOM)).magnitude().to_f64()
+}
+
+fn scaled(mut vector: Cow<[f64]>, scale: f64) -> Cow<[f64]> {
+    if scale != 1.0 {
+        vector.to_mut().iter_mut().for_each(|entry| *entry *= scale);
+    }
+    vector
 }
