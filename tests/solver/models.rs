@@ -58,6 +58,14 @@ fn two_busy_service_stations_hold_poisson_crowds() -> Outcome {
 }
 
 #[test]
+fn a_hub_and_its_many_spokes_share_the_time_by_their_rates() -> Outcome {
+    let (spokes, back) = (200_000, |spoke: usize| (1 + spoke % 7) as f64);
+    let rates = (1..=spokes).flat_map(|spoke| [(0, spoke, 1.0), (spoke, 0, back(spoke))]).collect();
+    let weights: Vec<f64> = (0..=spokes).map(|state| -back(state).ln()).collect();
+    assert_steady(&rates, &weights)
+}
+
+#[test]
 fn a_closed_network_of_queues_has_a_product_form() -> Outcome {
     let (customers, service) = (45, [1.0, 3.0, 0.2, 1.1]);
     let serve = |&queues: &[u8; 4]| {

@@ -14,9 +14,10 @@ use crate::markov::means::{Equations, STRICT};
 use crate::numeric::Wide;
 use crate::random::seeded_rng;
 
-/// The steps of the walk that looks for a busy state, for each state of its class, and at most.
-const STEPS_PER_STATE: usize = 4;
-const MOST_STEPS: usize = 400_000;
+/// The walk that looks for a busy state reads each move of its class about this often, but no more than
+/// so many in all, unless the class has more.
+const READS_PER_MOVE: usize = 4;
+const MOST_READS: usize = 2_000_000;
 
 /// For each state of the closed `classes`, how often it is left in a unit of time, divided by its
 /// total weight. Times its time weight, that is its share of the time.
@@ -80,10 +81,12 @@ pub(super) fn share(equations: &Equations, flows: &[Wide], state: usize) -> Wide
 
 /// The state that a seeded walk leaves most often in its second half.
 fn busy_state(rows: &SparseRows, members: &[u32], counts: &mut [u32]) -> usize {
-    let (mut state, steps) =
-        (members[0] as usize, (STEPS_PER_STATE * members.len()).min(MOST_STEPS));
-    let (mut rng, mut busiest) = (seeded_rng(0), state);
-    for step in (0..steps).filter(|_| members.len() > 1) {
+    let size: usize = members.iter().map(|&state| rows.targets(state as usize).len()).sum();
+    let (mut state, budget) =
+        (members[0] as usize, (READS_PER_MOVE * size).min(size.max(MOST_READS)));
+    let (mut rng, mut busiest, mut reads) = (seeded_rng(0), state, 0);
+    while reads < budget && members.len() > 1 {
+        reads += rows.targets(state).len();
         let mut moves = rows.moves(state).filter(|&(to, _)| to != state);
         let mut left = rng.random::<f64>() * moves.clone().map(|(_, weight)| weight).sum::<f64>();
         let is_drawn = |&(_, weight): &(usize, f64)| {
@@ -92,7 +95,7 @@ fn busy_state(rows: &SparseRows, members: &[u32], counts: &mut [u32]) -> usize {
         };
         let next = moves.find(is_drawn).map_or(state, |(to, _)| to);
         state = next;
-        counts[state] += u32::from(2 * step >= steps);
+        counts[state] += u32::from(2 * reads >= budget);
         busiest = if counts[state] > counts[busiest] { state } else { busiest };
     }
     busiest
