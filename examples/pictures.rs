@@ -1,7 +1,7 @@
 //! Draws the pictures of the guide and the README.
 //!
 //! ```sh
-//! cargo run --features plot --example pictures
+//! cargo run --release --features plot --example pictures
 //! ```
 
 use boardmath::arrow::ShortestGames;
