@@ -12,7 +12,7 @@ use super::bicgstab::{bicgstab, deflated_bicgstab};
 use super::segment::Segment;
 use crate::linear::block::Block;
 use crate::linear::certificate::{Allowed, Certified, Equation, SMALLEST_CERTIFIED, certify};
-use crate::numeric::{Wide, largest, vectorised};
+use crate::numeric::{largest, vectorised};
 use crate::threads;
 
 /// More segments would each need a copy of the values, and slow convergence down.
@@ -21,9 +21,12 @@ const MOST_SEGMENTS: usize = 4;
 /// Units within this factor of each other count as even.
 const EVEN: f64 = 100.0;
 
-/// Uneven values are swept scaled up to about this size. The least then stay clear of subnormal numbers,
-/// which many processors multiply a hundred times more slowly.
-const HEADROOM: f64 = 1e150;
+/// Uneven values are swept multiplied by this, 2²⁵⁶. The least then stay clear of subnormal numbers, which
+/// many processors multiply a hundred times more slowly.
+const HEADROOM: f64 = f64::from_bits((1023 + 256) << 52);
+
+/// Values that would be scaled past this are left as they are.
+const LARGEST_SCALED: f64 = 1e150;
 
 /// An estimate is good enough once a sweep adds less than this share to every value.
 const SETTLED: f64 = 0.25;
@@ -75,8 +78,8 @@ impl Sweeps {
     /// Plain sweeps from 0, until one changes no value by much. That gets the size of even the smallest
     /// entries about right, if the right-hand side has no negative one.
     pub(super) fn estimate(&self, block: &Block, rhs: &[f64], most: usize) -> Vec<f64> {
-        let scale =
-            headroom(block.free_states().map(|state| rhs[state] / block.rows.totals()[state]));
+        let sizes = block.free_states().map(|state| rhs[state] / block.rows.totals()[state]);
+        let scale = scale_for(largest(sizes));
         let rhs = &*scaled(rhs.into(), scale);
         let mut copies = vec![vec![0.0; block.len()]; self.segments.len()];
         let [mut guesses, mut mismatches] = [(); 2].map(|()| vec![0.0; self.feedback.len()]);
@@ -114,8 +117,9 @@ impl Sweeps {
         let free = || self.feedback.iter().map(|&state| !block.pinned[state as usize]);
         let free_units = || units.iter().zip(free()).filter(|unit| unit.1).map(|unit| *unit.0);
         let least = free_units().fold(f64::INFINITY, f64::min);
-        let is_even = (least..EVEN * least).contains(&largest(free_units()));
-        let scale = if is_even { 1.0 } else { headroom(free_units()) };
+        let most = largest(free_units());
+        let is_even = (least..EVEN * least).contains(&most);
+        let scale = if is_even { 1.0 } else { scale_for(most) };
         let rhs = &*scaled(rhs.into(), scale);
         let units = scaled(units.into(), scale);
         let (common, uneven) = if is_even { (least, None) } else { (1.0, Some(&units[..])) };
@@ -210,9 +214,9 @@ impl Sweeps {
     }
 }
 
-/// The power of two that brings the largest of some `sizes` up towards [`HEADROOM`].
-fn headroom(sizes: impl Iterator<Item = f64>) -> f64 {
-    Wide::from((HEADROOM / largest(sizes)).clamp(1.0, HEADROOM)).magnitude().to_f64()
+/// The factor for values of up to this `size`.
+fn scale_for(size: f64) -> f64 {
+    if size * HEADROOM <= LARGEST_SCALED { HEADROOM } else { 1.0 }
 }
 
 fn scaled(mut vector: Cow<[f64]>, scale: f64) -> Cow<[f64]> {
